@@ -1,0 +1,39 @@
+PYTHON ?= python3
+VENV := $(CURDIR)/.venv
+export PATH := $(VENV)/bin:$(PATH)
+export QUARTO_PYTHON := $(VENV)/bin/python
+
+.PHONY: site setup test lint check-site check-wheel bench clean
+
+site: setup
+	env quarto render
+
+setup: .venv/installed
+	.venv/bin/python tools/install_quarto.py
+	.venv/bin/python tools/mirror_data.py ../shared/data
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "skewlab needs Python 3.11 or newer: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+test: setup
+	.venv/bin/python -m pytest
+
+lint: .venv/installed
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+
+check-site: setup
+	.venv/bin/python -m pytest -m site
+
+check-wheel: setup
+	.venv/bin/python -m pytest -m wheel
+
+bench: setup
+	.venv/bin/python -m benchmarks $(ONLY)
+
+clean:
+	rm -rf _site generated .skewlab .quarto

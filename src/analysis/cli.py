@@ -1,0 +1,179 @@
+"""The `skewlab` command. Heavy imports wait until a command needs them."""
+
+import argparse
+import contextlib
+import io
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from analysis.errors import InputError
+from analysis.files import check_report_path
+from analysis.options import CLIPS, METRICS, MODELS, SCALERS, Options
+from analysis.text import printable
+
+if TYPE_CHECKING:
+    from analysis.api import Comparison
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    parsed = build_parser().parse_args(arguments)
+    try:
+        parsed.run(parsed)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"skewlab: {printable(str(error))}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        os._exit(141)
+    except KeyboardInterrupt:
+        print("skewlab: interrupted", file=sys.stderr, flush=True)
+        os._exit(130)  # A normal exit would wait for the threads that are still fitting.
+    return 0
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="skewlab",
+        description="Should you transform the target of your regression, and how?",
+        epilog="Example: skewlab compare sales.csv --target price",
+    )
+    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+
+    def command(name: str, run: Callable[..., None], summary: str) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        sub.set_defaults(run=run)
+        if name != "init":
+            _add_table_options(sub)
+        return sub
+
+    compare = command("compare", _compare, "print the verdict for a table")
+    compare.add_argument("--json", action="store_true", help="print JSON and nothing else")
+    report = command("report", _report, "write a self-contained report")
+    report.add_argument("-o", "--output", required=True, type=Path, help="an .html or .pdf file")
+    init = command("init", _init, "start a book of your own, with one example")
+    init.add_argument("folder", metavar="DIR", type=Path)
+    add = command("add", _add, "add a table to the book in this folder")
+    add.add_argument("--name", help="name of the new spec and chapter (default: the file's)")
+    return parser
+
+
+def _add_table_options(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s FILE --target COL [options]"
+    parser.add_argument("file", metavar="FILE", help="CSV, TSV, Excel, Parquet, or a dataset spec")
+    parser.add_argument("--target", metavar="COL", help="the column to predict")
+    several: dict[str, Any] = {"nargs": "+", "action": "extend"}
+
+    add = parser.add_argument_group("what to compare").add_argument
+    add(
+        "--metric",
+        choices=METRICS,
+        help="rmse for means and totals (default), mae for a typical case",
+    )
+    add("--candidates", metavar="NAME", help="such as log,sqrt,poisson (default: all)", **several)
+    add("--model", choices=MODELS, help="default: linear")
+    add("--scaler", choices=SCALERS, help="for numeric inputs (default: none)")
+    add("--clip", choices=CLIPS, help="cap predictions at the training range, or wider (default)")
+
+    add = parser.add_argument_group("columns and rows").add_argument
+    add("--drop", metavar="COL", help="columns to leave out", **several)
+    add("--categorical", metavar="COL", help="columns whose numbers are codes", **several)
+    add("--drop-duplicates", action="store_true", default=None, help="keep one of identical rows")
+
+    add = parser.add_argument_group("splits").add_argument
+    add("--group", metavar="COL", help="keep each group's rows on one side of a split")
+    add("--order-by", metavar="COL", help="train on the past and test on what follows")
+    add("--splits", metavar="N", type=int, help="default: 20, or 10 with --order-by")
+    add("--seed", metavar="N", type=int, help="default: 0")
+    add("--jobs", metavar="N", type=int, help="splits fitted at once; -1 for all cores")
+
+    add = parser.add_argument_group("only for an ambiguous file").add_argument
+    add("--decimal", metavar="MARK", choices=(".", ","), help="the decimal mark: . or ,")
+    add("--encoding", metavar="NAME", help="such as cp1251")
+    add("--sheet", metavar="NAME", help="a workbook's sheet, by name or number")
+    add("--header", metavar="ROW", type=_row, help="the row of names, from 1; 0 if there is none")
+    add("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y")
+
+
+def _row(text: str) -> int:
+    if text.lower() == "none":
+        return 0
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError("give a row number, or 0 for no header")
+    return int(text)
+
+
+def _options(parsed: argparse.Namespace) -> dict[str, Any]:
+    return {option.name: getattr(parsed, option.name) for option in fields(Options)}
+
+
+@contextlib.contextmanager
+def _progress() -> Iterator[Callable[[int, int], None] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from tqdm import tqdm
+
+    with tqdm(desc="Reading", unit=" splits", leave=False, file=sys.stderr) as bar:
+
+        def show(done: int, total: int) -> None:
+            if done == 1:
+                bar.set_description("Fitting", refresh=False)
+                bar.reset(total)
+            bar.update()
+
+        yield show
+
+
+def _compared(parsed: argparse.Namespace) -> "Comparison":
+    from analysis.api import compare
+
+    with _progress() as show:
+        return compare(
+            parsed.file, parsed.target, jobs=parsed.jobs, progress=show, **_options(parsed)
+        )
+
+
+def _compare(parsed: argparse.Namespace) -> None:
+    result = _compared(parsed)
+    print(json.dumps(result.to_dict(), indent=2, allow_nan=False) if parsed.json else result)
+
+
+def _report(parsed: argparse.Namespace) -> None:
+    output = parsed.output.expanduser()
+    check_report_path(output)
+    if output.resolve() == Path(parsed.file).resolve():
+        raise InputError("The report would replace the table itself. Choose another name.")
+    result = _compared(parsed)
+
+    from analysis.api import write_report
+
+    write_report(result, output)
+    print(f"{result}\n\nWrote {printable(str(output))}")
+
+
+def _init(parsed: argparse.Namespace) -> None:
+    from analysis.scaffold import init_book
+
+    init_book(parsed.folder)
+    print(
+        f"Made a book in {printable(str(parsed.folder))}. In that folder, run `quarto render` to "
+        "build it, and `skewlab add FILE --target COL` to add a table."
+    )
+
+
+def _add(parsed: argparse.Namespace) -> None:
+    from analysis.scaffold import add_dataset
+
+    with _progress() as show:
+        result, messages = add_dataset(
+            Path(parsed.file), parsed.target, parsed.name, _options(parsed), parsed.jobs, show
+        )
+    print(result, "", *map(printable, messages), sep="\n")

@@ -1,0 +1,1 @@
+"""Dataset specs, sources, reading and cleaning."""

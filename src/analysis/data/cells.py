@@ -1,0 +1,52 @@
+"""What all kinds of cell share: stray spaces, gaps, and the spellings of a category."""
+
+import re
+import unicodedata
+
+import numpy as np
+import pandas as pd
+
+# "None" is missing only among numbers and dates: as a category it is usually a real level.
+GAPS = {"", "?", "-", "--", "–", "—", ".", "na", "n/a", "n.a.", "nan", "nat", "null", "<na>"}
+GAPS |= {"#n/a", "#na", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "\\n"}
+NUMERIC_GAPS = GAPS | {"none", "missing", "unknown", "inf", "-inf", "infinity", "-infinity"}
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+
+
+def filled_text(cells: pd.Series) -> pd.Series:
+    """The cells as trimmed text, without those that stand for a gap."""
+    text = cells.dropna().astype("str")
+    if text.str.contains("[\uff01-\uff5e]").any():
+        text = text.str.translate(_FULL_WIDTH)
+    text = text.str.strip()
+    return text[~text.str.lower().isin(NUMERIC_GAPS)]
+
+
+def spread_sample(cells: pd.Series, size: int = 1000) -> pd.Series:
+    """Evenly spaced cells, enough to tell what kind of column this is."""
+    if len(cells) <= size:
+        return cells
+    return cells.iloc[np.linspace(0, len(cells) - 1, size).astype(int)]
+
+
+def category_key(value: object) -> str | None:
+    """One spelling for `Yes` and ` yes`, or for 1, 1.0 and '01'. None stands for a gap."""
+    key = " ".join(unicodedata.normalize("NFKC", str(value)).casefold().split())
+    if key in GAPS:
+        return None
+    whole = re.fullmatch(r"(-?)0*(\d+)(?:\.0+)?", key)
+    return whole[1] + whole[2] if whole else key.removesuffix(".")
+
+
+def read_categories(cells: pd.Series) -> tuple[pd.Categorical, list[list[str]]]:
+    """The cells as categories, and each set of spellings that became one category."""
+    codes, values = pd.factorize(cells.astype("str") if cells.dtype == object else cells)
+    keys = [category_key(value) for value in values]
+    spellings: dict[str, dict[str, None]] = {}
+    for key, value in zip(keys, values, strict=True):
+        if key is not None:
+            spellings.setdefault(key, {})[str(value).strip()] = None
+    levels = pd.Index(sorted(spellings), dtype="str")
+    recoded = np.append(levels.get_indexer(pd.Index(keys, dtype="str")), -1)[codes]
+    merged = [list(forms) for forms in spellings.values() if len(forms) > 1]
+    return pd.Categorical.from_codes(recoded, levels, validate=False), merged

@@ -1,0 +1,109 @@
+"""Reading a column in a fixed way, on the original table and again on new rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from analysis.data import dates, numbers
+from analysis.data.cells import category_key, filled_text, read_categories
+from analysis.data.limits import MAX_MAGNITUDE
+from analysis.errors import InputError
+from analysis.text import names, quoted
+
+Kind = Literal["number", "date", "category", "ordinal"]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A column's values, with NaN for gaps, and what had to be changed to get them."""
+
+    values: np.ndarray | pd.Categorical
+    unreadable: pd.Series | None = None
+    merged: Sequence[Sequence[str]] = ()
+
+
+@dataclass(frozen=True)
+class ColumnReader:
+    """How one column's cells become numbers or categories. Each cell is read on its own."""
+
+    name: str
+    kind: Kind
+    decimal: str = "."
+    unit: str = ""
+    date_form: str = dates.ISO
+    levels: tuple[str, ...] = ()
+
+    def read(self, cells: pd.Series) -> Reading:
+        if self.kind == "category":
+            categories, merged = read_categories(cells)
+            return Reading(categories, merged=merged)
+        if self.kind == "ordinal":
+            return Reading(self._ranks(cells))
+        if types.is_datetime64_any_dtype(cells):
+            return Reading(dates.days(cells))
+        if types.is_timedelta64_dtype(cells):
+            return Reading(cells.dt.total_seconds().to_numpy(float, na_value=np.nan))
+        if self.kind == "number" and is_numeric(cells):
+            stored = cells.to_numpy() if cells.dtype == float else cells.astype(float).to_numpy()
+            return Reading(self._finite(stored, cells))
+
+        stored, text = stored_and_text(cells, self.kind)
+        values = pd.Series(np.nan, index=cells.index)
+        for part in (stored.astype(float), self._from_text(text)):
+            if len(part) == len(cells) and not part.hasnans:
+                return Reading(self._finite(part.to_numpy(), cells))
+            values.loc[part.index] = part
+        return Reading(self._finite(values.to_numpy(), cells), text[values[text.index].isna()])
+
+    def _from_text(self, text: pd.Series) -> pd.Series:
+        if self.kind == "date":
+            return pd.Series(dates.date_values(text, self.date_form), index=text.index)
+        if self.decimal == "." and (plain := numbers.plain_numbers(text)) is not None:
+            return pd.Series(plain, index=text.index)
+        parts = numbers.split_numbers(text)
+        values = numbers.number_values(parts, self.decimal)
+        return values[parts.units.loc[values.index].isin(["", self.unit])]
+
+    def _finite(self, values: np.ndarray, cells: pd.Series) -> np.ndarray:
+        if not len(values) or -MAX_MAGNITUDE < values.min() <= values.max() < MAX_MAGNITUDE:
+            return values
+        values = np.where(np.isinf(values), np.nan, values)
+        huge = np.abs(values) >= MAX_MAGNITUDE
+        if huge.any():
+            raise InputError(
+                f"{quoted(self.name)} holds {values[huge][0]:g} in row {cells.index[huge][0]}, "
+                f"past the limit of {MAX_MAGNITUDE:g}. If it stands for a gap, empty the cell."
+            )
+        return values
+
+    def _ranks(self, cells: pd.Series) -> np.ndarray:
+        categories, _ = read_categories(cells)
+        rank = {category_key(level): place for place, level in enumerate(self.levels)}
+        for level in categories.categories:
+            if level not in rank:
+                row = cells.index[np.asarray(categories == level)][0]
+                raise InputError(
+                    f"{quoted(self.name)} holds {quoted(cells[row])} in row {row}, which is not "
+                    f"one of its levels: {names(self.levels)}."
+                )
+        ranks = [rank[level] for level in categories.categories]
+        return np.array([*ranks, np.nan])[categories.codes]
+
+
+def is_numeric(cells: pd.Series) -> bool:
+    return types.is_numeric_dtype(cells) and not types.is_complex_dtype(cells)
+
+
+def stored_and_text(cells: pd.Series, kind: Kind) -> tuple[pd.Series, pd.Series]:
+    """The cells stored as numbers, as in a workbook, and the others as text."""
+    if kind == "date" and is_numeric(cells):
+        return cells.iloc[:0], cells.dropna().astype("int64").astype("str")
+    if cells.dtype != object or kind != "number":
+        return cells.iloc[:0], filled_text(cells)
+    cells = cells.dropna()
+    stored = np.fromiter((types.is_number(cell) for cell in cells), bool, len(cells))
+    return cells[stored], filled_text(cells[~stored])

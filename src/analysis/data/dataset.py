@@ -1,0 +1,50 @@
+"""A clean table: what every comparison starts from."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from analysis.data.cleaning import Step
+from analysis.data.columns import ColumnReader
+
+if TYPE_CHECKING:
+    from analysis.data.spec import Spec
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Floats and categories, a target with no gaps, and the record of how they came about."""
+
+    frame: pd.DataFrame
+    target: str
+    readers: tuple[ColumnReader, ...]
+    pool_rare: bool = False
+    # The reader of the column that --group or --order-by names, which `frame` holds too.
+    splitter: ColumnReader | None = None
+    steps: tuple[Step, ...] = ()
+    notes: tuple[str, ...] = ()
+    duplicates: int = 0
+    path: str | None = None
+    spec: "Spec | None" = None
+
+    @property
+    def inputs(self) -> list[str]:
+        return [reader.name for reader in self.readers]
+
+    @property
+    def rows(self) -> int:
+        return len(self.frame)
+
+    @property
+    def unit(self) -> str:
+        return self.spec.unit if self.spec else ""
+
+    @cached_property
+    def y(self) -> np.ndarray:
+        return np.ascontiguousarray(self.frame[self.target].to_numpy())
+
+    def take(self, rows: np.ndarray, **changes: Any) -> "Dataset":
+        return replace(self, frame=self.frame.iloc[rows], **changes)

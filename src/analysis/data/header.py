@@ -1,0 +1,109 @@
+"""Finding the header among a file's first rows, and matching the column names people type."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+from analysis.errors import InputError
+from analysis.text import listed, names, quoted
+
+Row = Sequence[str]
+_NUMBER = re.compile(r"[-+$€£]?\d[\d.,:/ -]*(e[-+]?\d+)?", re.IGNORECASE)
+
+
+def tidy(name: object) -> str:
+    return " ".join(unicodedata.normalize("NFC", str(name)).replace("\ufeff", "").split())
+
+
+def folded(name: object) -> str:
+    """What is left of a name without its case, spacing and choice of word separator."""
+    return re.sub(r"[\s_]+", "", unicodedata.normalize("NFKC", tidy(name)).casefold())
+
+
+def match_column(name: object, columns: Iterable[str]) -> str | None:
+    columns = list(columns)
+    if tidy(name) in columns:
+        return tidy(name)
+    matches = [column for column in columns if folded(column) == folded(name)]
+    return matches[0] if len(matches) == 1 else None
+
+
+def find_column(name: object, columns: Iterable[str], role: str) -> str:
+    columns = list(columns)
+    match = match_column(name, columns)
+    if match is None:
+        near = get_close_matches(str(name), columns)
+        hint = f" Did you mean {listed(map(quoted, near), last='or')}?" if near else ""
+        raise InputError(
+            f"There is no column {quoted(name)} ({role}).{hint} "
+            f"The columns are {names(columns, 30)}."
+        )
+    return match
+
+
+def find_columns(wanted: Iterable[str], columns: Iterable[str], role: str) -> list[str]:
+    """Columns from a list in which an item is one name, or several joined by commas."""
+    columns = list(columns)
+    return [
+        find_column(name, columns, role)
+        for item in wanted
+        for name in ([item] if match_column(item, columns) else item.split(","))
+    ]
+
+
+def unique_names(cells: Iterable[object]) -> list[str]:
+    """Tidy names, with blank ones numbered and repeated ones told apart."""
+    given = [tidy(cell) or f"column_{place}" for place, cell in enumerate(cells, 1)]
+    taken, result = set(given), []
+    seen: Counter[str] = Counter()
+    for name in given:
+        seen[name] += 1
+        if seen[name] > 1:
+            copy = seen[name]
+            while f"{name} ({copy})" in taken:
+                copy += 1
+            name = f"{name} ({copy})"
+            taken.add(name)
+        result.append(name)
+    return result
+
+
+def header_position(rows: Sequence[Row], target: str | None) -> int:
+    """Which of the first non-empty rows holds the column names."""
+    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    usual = sorted(filled)[len(filled) // 2]
+    wide = [place for place, count in enumerate(filled) if count >= min(usual, max(2, usual * 0.6))]
+    # Titles and group labels may stand above the header, but no row of data does.
+    above_data = []
+    for place in wide:
+        if _is_data(rows[place], rows[place + 1 :]):
+            break
+        above_data.append(place)
+    if target is not None:
+        named = [place for place in wide if folded(target) in map(folded, rows[place])]
+        if named and not _NUMBER.fullmatch(target):
+            return max([p for p in named if p in above_data] or named[:1], key=filled.__getitem__)
+    if not above_data:
+        first = names(rows[wide[0]][:4])
+        raise InputError(
+            f"The file seems to have no header: its first row holds data ({first}), not column "
+            "names. Add a row of names, or pass --header 0 to call the columns column_1, "
+            "column_2 and so on. If that row does hold the names, pass its number as --header."
+        )
+    return max(above_data, key=filled.__getitem__)
+
+
+def _is_data(row: Row, below: Sequence[Row]) -> bool:
+    """Whether the row has numbers in most of the columns that hold numbers further down."""
+
+    def is_number(cells: Row, column: int) -> bool:
+        return column < len(cells) and _NUMBER.fullmatch(cells[column].strip()) is not None
+
+    numeric = [
+        column
+        for column in range(max(map(len, below), default=0))
+        if sum(is_number(other, column) for other in below) > len(below) / 2
+    ]
+    return sum(is_number(row, column) for column in numeric) > len(numeric) / 2

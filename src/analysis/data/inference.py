@@ -1,0 +1,120 @@
+"""Deciding what each column of a table holds."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+from pandas.api import types
+
+from analysis.data import dates, numbers
+from analysis.data.cells import category_key, spread_sample
+from analysis.data.columns import ColumnReader, Kind, is_numeric, stored_and_text
+from analysis.errors import InputError
+from analysis.options import Options
+from analysis.text import quoted
+
+# With more kinds of unit than this, the cells are codes or addresses such as "12 Elm St".
+MAX_UNITS = 4
+FEW_VALUES = 20
+
+
+def choose_readers(
+    frame: pd.DataFrame, fixed: Mapping[str, Kind], options: Options, separator: str | None
+) -> dict[str, ColumnReader]:
+    """A reader for every column. `fixed` gives the kinds that are not up for inference."""
+    readers: dict[str, ColumnReader] = {}
+    undecided: dict[str, tuple[numbers.NumberParts, str]] = {}
+    proven: set[str] = set()
+    for name, cells in frame.items():
+        kind = fixed.get(name)
+        if kind == "category" or (kind is None and isinstance(cells.dtype, pd.CategoricalDtype)):
+            readers[name] = ColumnReader(name, "category")
+            continue
+        if types.is_datetime64_any_dtype(cells):
+            readers[name] = ColumnReader(name, "date")
+            continue
+        if is_numeric(cells) and options.date_format and _are_date_codes(cells, options):
+            readers[name] = ColumnReader(name, "date", date_form=options.date_format)
+            continue
+        if is_numeric(cells) or types.is_timedelta64_dtype(cells):
+            readers[name] = ColumnReader(name, "number")
+            continue
+        if kind is None and _has_no_digits(cells):
+            readers[name] = ColumnReader(name, "category")
+            continue
+
+        stored, text = stored_and_text(cells, "number")
+        if kind != "number" and len(text) > len(stored):
+            form = dates.date_form(name, text, options.date_format)
+            if form is None and kind == "date":
+                raise InputError(f"The dates in {quoted(name)} need a date_format option.")
+            if form is not None:
+                readers[name] = ColumnReader(name, "date", date_form=form)
+                continue
+        if options.decimal != "," and _proves_point(text):
+            readers[name] = ColumnReader(name, "number")
+            proven.add(".")
+            continue
+        parts = numbers.split_numbers(text.drop_duplicates())
+        unit = _shared_unit(name, parts, text, len(stored), required=kind == "number")
+        if unit is None:
+            readers[name] = ColumnReader(name, "category")
+        elif decimal := options.decimal or numbers.proven_decimal(name, parts):
+            readers[name] = ColumnReader(name, "number", decimal, unit)
+            proven.add(decimal)
+        else:
+            undecided[name] = parts, unit
+
+    for name, (parts, unit) in undecided.items():
+        decimal = numbers.settled_decimal(name, parts, proven, separator)
+        readers[name] = ColumnReader(name, "number", decimal, unit)
+    return {name: readers[name] for name in frame}
+
+
+def _shared_unit(
+    name: str, parts: numbers.NumberParts, text: pd.Series, stored: int, *, required: bool
+) -> str | None:
+    """The unit of a column of numbers ("" for none), or None if the column is not numbers."""
+    matching = text.isin(parts.text)
+    share = (matching.sum() + stored) / max(len(text) + stored, 1)
+    distinct = len(parts.text) + stored
+    # 1, 2, 3 and "4+" are categories when "4+" is common; many numbers and one word are numbers.
+    if not required and share < (0.5 if distinct > FEW_VALUES else 0.9):
+        return None
+    units = parts.units[parts.units != ""]
+    if units.empty:
+        return ""
+    with_unit = int(text.isin(parts.text[units.index]).sum())
+    stray = with_unit <= max(1, len(text) / 100) and with_unit < len(text) + stored
+    if stray and not numbers.is_one_currency(units):
+        return ""  # A stray "5k" among bare numbers is unreadable; it gives the column no unit.
+    if clash := numbers.unit_clash(parts):
+        if not required and (distinct <= FEW_VALUES or units.nunique() > MAX_UNITS):
+            return None
+        raise InputError(
+            f"{quoted(name)} mixes units: {clash[0]} and {clash[1]}. Convert them to one unit"
+            + ("." if required else ", or pass the column to --drop or --categorical.")
+        )
+    return str(units.iloc[0])
+
+
+def _are_date_codes(cells: pd.Series, options: Options) -> bool:
+    """Whether stored numbers such as 20240131 are dates in the format that the user gave."""
+    sample = spread_sample(cells.dropna(), 100)
+    if sample.empty or not ((sample % 1 == 0) & (sample >= 100_000)).all():
+        return False
+    return dates.fits(sample.astype("int64").astype("str"), str(options.date_format))
+
+
+def _has_no_digits(cells: pd.Series) -> bool:
+    """A quick way out for the commonest text column: a few words, repeated."""
+    words = {category_key(value) for value in spread_sample(cells, 200).dropna()} - {None}
+    return len(words) > 1 and not any(map(str.isdigit, "".join(map(str, words))))
+
+
+def _proves_point(text: pd.Series) -> bool:
+    """Whether all cells are plain numbers, and one of them cannot be a count of thousands."""
+    proof = r"\.\d{1,2}$|\.\d{4}|^-?0?\.|\d{4}\."
+    return (
+        bool(spread_sample(text).str.contains(proof).any())
+        and numbers.plain_numbers(text) is not None
+    )

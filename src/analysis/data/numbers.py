@@ -1,0 +1,145 @@
+"""Numbers as people type them: `1.234,5`, `$6,500`, `74 m²`, `(12)`."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from analysis.errors import InputError
+from analysis.text import quoted
+
+_CURRENCY = r"[A-Z]{0,3}[$€£¥₹₩₽₺₪₫฿]|USD|EUR|GBP|CHF|JPY|CNY|INR|MXN|CAD|AUD|BRL|Rs\.?|kr\.?"
+_GROUPING = " \u00a0\u202f\u2009'’"
+_SPACE = "[ \u00a0\u202f]*"
+_SIGN = "[-+−–(]?"
+_PATTERN = (
+    rf"^(?P<sign>{_SIGN}){_SPACE}(?P<prefix>{_CURRENCY})?{_SPACE}(?P<late_sign>{_SIGN})"
+    rf"(?P<digits>\d{{1,3}}(?:[{_GROUPING}]\d{{3}})+(?:[.,]\d+)?|\d[\d.,]*|[.,]\d+)"
+    rf"(?P<exponent>[eE][-+]?\d+)?(?P<last_sign>-?){_SPACE}"
+    r"(?P<suffix>[\p{L}\p{Sc}%‰°][\p{L}\p{Sc}%°/.²³ ]{0,14}[23]?)?(?P<close>\)?)$"
+)
+_VALID = {
+    ".": r"(?:\d*|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?",
+    ",": r"(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d*)?",
+}
+# Beside bare numbers these change the size of a value, so they cannot be stripped like a unit.
+_MULTIPLIERS = {"%", "‰", "k", "m", "mm", "mn", "b", "bn", "mio", "thousand", "million", "billion"}
+_CODES = {"$": "usd", "us$": "usd", "€": "eur", "£": "gbp"}
+
+
+@dataclass(frozen=True)
+class NumberParts:
+    """The cells of a column that look like numbers, taken apart. All share one index."""
+
+    text: pd.Series
+    digits: pd.Series
+    exponent: pd.Series
+    negative: pd.Series
+    units: pd.Series
+
+
+def split_numbers(text: pd.Series) -> NumberParts:
+    found = pc.extract_regex(pa.array(text, pa.large_string()), _PATTERN)
+    matched = np.asarray(found.is_valid())
+    found, text = found.filter(matched), text[matched]
+
+    def part(name: str) -> pd.Series:
+        return pd.Series(pc.struct_field(found, name), dtype="str").set_axis(text.index)
+
+    signs = part("sign") + part("late_sign") + part("last_sign")
+    units = (part("prefix") + part("suffix")).str.lower().str.strip(" .")
+    return NumberParts(
+        text=text,
+        digits=part("digits").str.replace(f"[{_GROUPING}]", "", regex=True),
+        exponent=part("exponent"),
+        negative=signs.str.contains("[-−–(]"),
+        units=units.map({unit: _plain_unit(unit) for unit in units.unique()}),
+    )
+
+
+def _plain_unit(unit: str) -> str:
+    unit = _CODES.get(unit, unit).replace("²", "2").replace("³", "3").replace(" ", "")
+    return re.sub(r"(?<=\w{2})s$", "", unit)
+
+
+def is_one_currency(units: pd.Series) -> bool:
+    return units.nunique() == 1 and bool(re.fullmatch(_CURRENCY, units.iloc[0], re.IGNORECASE))
+
+
+def plain_numbers(text: pd.Series) -> np.ndarray | None:
+    """The values, if every cell is a number as a program would write it."""
+    try:
+        return np.asarray(pc.cast(pa.array(text, pa.large_string()), pa.float64()))
+    except pa.ArrowInvalid:
+        return None
+
+
+def number_values(parts: NumberParts, decimal: str) -> pd.Series:
+    """Values of the cells that are well formed with this decimal mark."""
+    valid = parts.digits.str.fullmatch(_VALID[decimal])
+    digits = parts.digits[valid].str.replace("," if decimal == "." else ".", "", regex=False)
+    written = digits.str.replace(",", ".", regex=False) + parts.exponent[valid]
+    values = pd.Series(plain_numbers(written), index=written.index, dtype=float)
+    return values.where(~parts.negative[valid], -values)
+
+
+def unit_clash(parts: NumberParts) -> tuple[str, str] | None:
+    """Two cells whose units differ, each with its row, or None if the units agree."""
+    firsts = parts.units.drop_duplicates()
+    units = [unit for unit in firsts if unit]
+    if len(units) == 1 and units[0] in _MULTIPLIERS and len(firsts) == 2:
+        units = list(firsts)
+    if len(units) < 2:
+        return None
+    first, second = firsts.index[firsts.isin(units)][:2]
+    return _cited(parts, first), _cited(parts, second)
+
+
+def proven_decimal(name: str, parts: NumberParts) -> str | None:
+    """The decimal mark that the column's own values prove, if they prove one."""
+    point, comma = (parts.digits.str.fullmatch(_VALID[mark]) for mark in ".,")
+    only_point, only_comma = parts.digits[point & ~comma], parts.digits[comma & ~point]
+    if len(only_point) and len(only_comma):
+        raise InputError(
+            f"{quoted(name)} mixes decimal marks: {_cited(parts, only_point.index[0])} and "
+            f"{_cited(parts, only_comma.index[0])}. Correct the file, or say which is meant with "
+            "--decimal . or --decimal , (the other values then count as gaps)."
+        )
+    return "." if len(only_point) else "," if len(only_comma) else None
+
+
+def settled_decimal(name: str, parts: NumberParts, others: set[str], separator: str | None) -> str:
+    """The decimal mark of a column such as `6,500`, whose values can be read both ways.
+
+    `others` holds the marks that other columns prove.
+    """
+    marked = parts.digits[parts.digits.str.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}")]
+    usual = next(iter(others)) if len(others) == 1 else None
+    if marked.empty:
+        return usual or "."
+    mark = marked.iloc[0][-4]
+    other_mark = "," if mark == "." else "."
+    if usual is None and separator == ",":
+        usual = "."
+    elif usual is None and separator == ";" and mark == ",":
+        usual = ","
+    # 950 beside 6,500: a writer of decimals would have put 950,000 or 6,5.
+    bare = parts.digits[parts.digits.str.isdigit()].str.len()
+    if len(bare) and bare.max() == 3 and marked.str.endswith("0").any():
+        if usual != mark:
+            return other_mark
+    elif usual is not None:
+        return usual
+    elif mark == "." and separator != ";":
+        return "."
+    raise InputError(
+        f"In {quoted(name)}, {_cited(parts, marked.index[0])} could hold a decimal mark or a "
+        "thousands separator. Say which mark is the decimal one: --decimal . or --decimal ,"
+    )
+
+
+def _cited(parts: NumberParts, row: int) -> str:
+    return f"{quoted(parts.text[row])} (row {row})"

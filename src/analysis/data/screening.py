@@ -1,0 +1,77 @@
+"""Which columns of a plain table are no use as inputs, and which rows are not data."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from analysis.data.cells import spread_sample
+
+_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|uuid|guid)$|^id[\W_])|[a-z](Id|ID)$")
+_COUNTER_NAME = re.compile(
+    r"(row|record|line|obs|case|serial)?[\W_]?(s|no|nr|num|number|names?)?\.?|n|#|index|idx|"
+    r"instant|unnamed: \d+|column_1",
+    re.IGNORECASE,
+)
+_TOTAL = re.compile(
+    r"(grand |sub-?)?(total|totals|totale|sum|summe|gesamt)\b.{0,20}", re.IGNORECASE
+)
+COUNTER = "it counts the rows"
+
+
+def is_named_as_id(name: str) -> bool:
+    return _ID_NAME.search(name) is not None
+
+
+def is_named_as_counter(name: str) -> bool:
+    return is_named_as_id(name) or _COUNTER_NAME.fullmatch(name) is not None
+
+
+def is_whole(values: np.ndarray) -> bool:
+    return not (values[:100] % 1 > 0).any() and not (values % 1 > 0).any()
+
+
+def lacks_variation(column: pd.Series) -> str | None:
+    """Why the column cannot tell any two rows apart, if it cannot."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        codes = column.array.codes
+        empty, constant = codes.max() < 0, codes.min() == codes.max()
+    else:
+        values = column.to_numpy()
+        low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+        empty, constant = np.isnan(low), low == high
+    return "it is empty" if empty else "it is constant" if constant else None
+
+
+def identifies_rows(name: str, column: pd.Series) -> str | None:
+    """Why the column names rows instead of describing them, if it does."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        levels = column.cat.categories
+        if len(levels) <= max(10, column.count() / 2):
+            return None
+        words = spread_sample(levels.to_series()).str.count(" ").mean() + 1
+        return "it is free text" if words >= 4 else "it is an identifier"
+    values = column.to_numpy()
+    if not is_whole(values[:100]):
+        return None
+    start = values[:100][~np.isnan(values[:100])]
+    if len(start) > 10 and (np.diff(start) == 1).all():
+        steps = np.diff(values[~np.isnan(values)])
+        # Years and ages also rise by one, but start elsewhere.
+        if (steps == 1).mean() > 0.95 and (start[0] in (0, 1) or is_named_as_counter(name)):
+            return COUNTER
+    if is_named_as_counter(name) and is_whole(values):
+        share = column.nunique() / max(column.count(), 1)
+        if share == 1 or (share > 0.5 and is_named_as_id(name)):
+            return "it is an identifier"
+    return None
+
+
+def is_total(cells: pd.Series, values: pd.DataFrame, target: str) -> bool:
+    """Whether the last row of `values`, saved as `cells`, adds up the rows above it."""
+    last = values[target].iloc[-1]
+    above = values[target].iloc[:-1]
+    adds_up = last > 2 * above.max() > 0 and bool(np.isclose(last, above.sum(), rtol=1e-3))
+    text = [str(cell).strip() for cell in cells.fillna("")]
+    labelled = any(_TOTAL.fullmatch(cell) for cell in text)
+    return adds_up or (labelled and (text.count("") > len(text) / 2 or last > 2 * above.max() > 0))

@@ -1,0 +1,75 @@
+"""Finding a spec's file: beside the spec, in `SKEWLAB_DATA`, or by a checked download."""
+
+import hashlib
+import os
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from analysis.errors import InputError, UnavailableError
+
+if TYPE_CHECKING:
+    from analysis.data.spec import Source
+
+DOWNLOADS = "downloads"
+TIMEOUT_SECONDS = 5
+# Each chapter of a render is a new process. Remembering a failure makes only the first one wait.
+RETRY_AFTER_SECONDS = 600
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def locate(source: "Source", folder: Path) -> Path:
+    """The path of the data file of a spec that lies in `folder`."""
+    if not source.urls:
+        path = folder / source.file
+        if not path.is_file():
+            raise InputError(f"The spec's data file {source.file} does not exist.")
+        if source.sha256 and sha256(path) != source.sha256:
+            raise InputError(f"{source.file} does not have the SHA-256 that its spec gives.")
+        return path
+
+    kept = folder / DOWNLOADS / source.file
+    mirror = os.environ.get("SKEWLAB_DATA")
+    places = [Path(mirror).expanduser() / source.file, kept] if mirror else [kept]
+    present = [path for path in places if path.is_file()]
+    for path in present:
+        if sha256(path) == source.sha256:
+            return path
+    failure = _download(source, kept)
+    if failure is None:
+        return kept
+    wrong = " A file of that name is there, but its checksum is wrong." if present else ""
+    raise UnavailableError(
+        f"{source.file} is missing: {failure}.{wrong} To supply it, fetch {source.urls[0]} and "
+        f"put it in {folder.resolve().name}/{DOWNLOADS}/, or in the folder that SKEWLAB_DATA names."
+    )
+
+
+def _download(source: "Source", path: Path) -> str | None:
+    """Try each address. Returns why none worked, or None once the file is in place."""
+    attempt = hashlib.sha256(repr((source.urls, source.sha256)).encode()).hexdigest()[:16]
+    failed = path.with_name(f".failed-{attempt}")
+    if failed.exists() and time.time() - failed.stat().st_mtime < RETRY_AFTER_SECONDS:
+        return failed.read_text()
+
+    import pooch
+
+    pooch.get_logger().setLevel("ERROR")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    failure = "it could not be downloaded"
+    for url in source.urls:
+        try:
+            downloader = pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)
+            pooch.retrieve(url, source.sha256, path.name, path.parent, downloader=downloader)
+        except OSError:
+            continue
+        except ValueError:
+            failure = "the download did not have the expected checksum"
+        else:
+            return None
+    failed.write_text(failure)
+    return failure

@@ -1,0 +1,1 @@
+"""Splits, the engine, metrics, verdicts and the cache. Nothing here draws."""

@@ -1,0 +1,60 @@
+"""Running independent tasks through joblib, with results that do not depend on the jobs."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from numbers import Integral
+from typing import Any, TypeVar
+
+from joblib import Parallel, cpu_count, delayed
+from joblib.parallel import get_active_backend
+from threadpoolctl import ThreadpoolController
+
+from analysis.errors import InputError
+
+Result = TypeVar("Result")
+# Below this, a task is mostly Python, and threads only queue for the interpreter.
+THREADED_CELLS = 200_000
+# Each job holds a copy of the training rows, so large tables get few jobs unless more are asked.
+LARGE_CELLS = 10_000_000
+
+
+def check_jobs(jobs: int | None) -> None:
+    if jobs is not None and (not isinstance(jobs, Integral) or jobs == 0):
+        raise InputError(f"jobs must be a whole number, or -1 for all cores, not {jobs}.")
+
+
+def default_jobs(cells: int, heavy: bool) -> int | None:
+    """None leaves the choice to an enclosing `joblib.parallel_config`."""
+    if get_active_backend()[1] not in (None, 1):
+        return None
+    if cells < THREADED_CELLS and not heavy:
+        return 1
+    return min(cpu_count(), 2 if cells > LARGE_CELLS else 8)
+
+
+def run_tasks(
+    function: Callable[..., Result],
+    tasks: Iterable[tuple[Any, ...]],
+    jobs: int | None,
+    prefer: str = "threads",
+) -> Iterator[Result]:
+    """The results in order. BLAS runs on one thread, which fixes the order of its sums."""
+    with _one_thread():
+        parallel = Parallel(jobs, prefer=prefer, return_as="generator", pre_dispatch="all")
+        yield from parallel(delayed(_limited)(function, *task) for task in tasks)
+
+
+def _limited(function: Callable[..., Result], *arguments: Any) -> Result:
+    with _one_thread():  # Again, for workers in other processes.
+        return function(*arguments)
+
+
+def _one_thread() -> Any:
+    return _libraries("scipy.linalg" in sys.modules).limit(limits=1, user_api="blas")
+
+
+@lru_cache
+def _libraries(with_scipy: bool) -> ThreadpoolController:
+    """Finding the libraries takes milliseconds; SciPy brings a BLAS of its own."""
+    return ThreadpoolController()

@@ -1,0 +1,122 @@
+"""Running a comparison on a clean table."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analysis.data.dataset import Dataset
+from analysis.data.limits import MIN_ROWS
+from analysis.errors import InputError
+from analysis.evaluation.advice import advice, describe_extremes, extreme_rows
+from analysis.evaluation.cache import COMPUTING, cached, code_fingerprint
+from analysis.evaluation.comparison import Comparison
+from analysis.evaluation.engine import Experiment, Progress, evaluate
+from analysis.evaluation.leaks import leak_warnings
+from analysis.evaluation.parallel import check_jobs
+from analysis.evaluation.verdicts import MARGIN
+from analysis.models.candidates import chosen_candidates
+from analysis.options import METRICS, Options
+from analysis.text import counted
+
+
+def run_comparison(
+    dataset: Dataset,
+    options: Options,
+    *,
+    jobs: int | None = None,
+    cache: Path | None = None,
+    progress: Progress | None = None,
+    checks: bool = True,
+) -> Comparison:
+    """Score the candidates. `checks` also looks for leaks, extreme values and useful options."""
+    check_jobs(jobs)
+    names = chosen_candidates(options.candidates, options.metric)
+    experiment = Experiment(dataset, options)
+    evaluation = cached(
+        cache if isinstance(options.model, str) else None,
+        dataset_key(dataset, replace(options, metric="rmse"), "scores", names),
+        lambda: evaluate(experiment, names, jobs, progress),
+    )
+    result = Comparison(dataset, options, experiment.splits, evaluation, jobs=jobs)
+    if not checks:
+        return result
+
+    warnings = leak_warnings(dataset, experiment.columns, experiment.splits.kind == "order")
+    notes = advice(dataset, experiment.columns, options)
+    if experiment.splits.kind == "distinct":
+        notes.append("Identical rows stay on one side of each split: this model could recall them.")
+    if extremes := extreme_rows(dataset, experiment.columns):
+        decisive, effect = _effect_of(np.concatenate([*extremes.values()]), result, cache, progress)
+        (warnings if decisive else notes).append(f"{describe_extremes(dataset, extremes)} {effect}")
+    return replace(result, warnings=tuple(warnings), advice=tuple(notes))
+
+
+def for_each_metric(dataset: Dataset, options: Options, **keywords: Any) -> dict[str, Comparison]:
+    """The comparison under RMSE and under MAE, from one set of fits."""
+    full = run_comparison(dataset, replace(options, metric="mae"), **keywords)
+    results = {}
+    for metric in METRICS:
+        names = chosen_candidates(options.candidates, metric)
+        evaluation = replace(
+            full.evaluation,
+            scores={name: s for name, s in full.evaluation.scores.items() if name in names},
+            skipped={name: why for name, why in full.skipped.items() if name in names},
+        )
+        results[metric] = replace(
+            full, options=replace(options, metric=metric), evaluation=evaluation
+        )
+    return results
+
+
+def dataset_key(dataset: Dataset, *more: Any) -> Iterator[Any]:
+    """Everything that a result computed from this table depends on, for the cache."""
+    yield code_fingerprint(COMPUTING)
+    yield from (dataset.target, dataset.readers, dataset.pool_rare, dataset.splitter, *more)
+    for name, column in dataset.frame.items():
+        yield name
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            yield list(column.cat.categories)
+            column = column.cat.codes
+        yield np.ascontiguousarray(column.to_numpy()).data
+
+
+def _effect_of(
+    rows: np.ndarray, result: Comparison, cache: Path | None, progress: Progress | None
+) -> tuple[bool, str]:
+    """Whether the verdict falls without these rows, and a sentence that says so."""
+    rest = result.dataset.take(np.setdiff1d(np.arange(result.dataset.rows), rows))
+    without = f"Without {counted(result.dataset.rows - rest.rows, 'such row')}"
+    unknown = False, "Check that they are real."
+    if rest.rows < MIN_ROWS or rest.y.min() == rest.y.max():
+        return unknown
+    try:
+        other = run_comparison(
+            rest, result.options, jobs=result.jobs, cache=cache, progress=progress, checks=False
+        )
+    except InputError:
+        return unknown
+    change = _changed_verdict(result, other)
+    if change is None:
+        return False, f"{without}, the verdict is much the same. Check that they are real."
+    return True, f"They decide the verdict. {without}, {change}. Check that they are real."
+
+
+def _changed_verdict(result: Comparison, other: Comparison) -> str | None:
+    before, after = result.recommended, other.recommended
+    if before not in other.candidates:
+        return None
+    was, now = result.gain(before), other.gain(before)
+    if before != after:
+        lead = other.gain(after, over=before)
+        overtaken = lead.verdict == "better" and (lead.percent or 0) >= 2 * MARGIN
+        if overtaken or "raw" in (before, after):
+            return f"the recommendation is {after}, not {before}"
+    if was.verdict == "better" and (now.percent or 0) < (was.percent or 0) / 2:
+        return f"the gain of {before} falls to {now.percent or 0:.1f}%"
+    if other.beats_constant and not result.beats_constant:
+        return "the inputs do predict the target"
+    return None

@@ -1,0 +1,51 @@
+"""Paired gains over overlapping splits, and what they allow one to say."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy.special import stdtr, stdtrit
+
+Verdict = Literal["baseline", "better", "worse", "equivalent", "inconclusive"]
+# Differences smaller than this many percent do not matter in practice.
+MARGIN = 1.0
+
+
+@dataclass(frozen=True)
+class Gain:
+    """Percent of the reference's mean error that is saved. None if the reference has no error."""
+
+    percent: float | None
+    interval: tuple[float, float] | None
+    verdict: Verdict
+
+
+def standard_error(differences: np.ndarray, test_ratio: float) -> float:
+    """Of the mean, widened because the splits share rows (Nadeau and Bengio 2003)."""
+    return float(np.sqrt((1 / len(differences) + test_ratio) * differences.var(ddof=1)))
+
+
+def corrected_t_test(differences: np.ndarray, test_ratio: float) -> tuple[float, float]:
+    """The t statistic and its two-sided p value."""
+    statistic = float(differences.mean()) / standard_error(differences, test_ratio)
+    return statistic, float(2 * stdtr(len(differences) - 1, -abs(statistic)))
+
+
+def split_gains(reference: np.ndarray, errors: np.ndarray) -> np.ndarray:
+    return 100 * (reference - errors) / reference.mean()
+
+
+def paired_gain(reference: np.ndarray, errors: np.ndarray, test_ratio: float, noise: float) -> Gain:
+    """The gain with its 95% interval. Errors below `noise` are rounding, and count as zero."""
+    if reference.mean() <= noise:
+        return Gain(None, None, "equivalent" if errors.mean() <= noise else "worse")
+    gains = split_gains(reference, errors)
+    mean = float(gains.mean())
+    half = float(stdtrit(len(gains) - 1, 0.975)) * standard_error(gains, test_ratio)
+    return Gain(mean, (mean - half, mean + half), verdict_of(mean - half, mean + half))
+
+
+def verdict_of(low: float, high: float) -> Verdict:
+    if low >= -MARGIN and high <= MARGIN:
+        return "equivalent"
+    return "better" if low > 0 else "worse" if high < 0 else "inconclusive"

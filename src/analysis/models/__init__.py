@@ -1,0 +1,1 @@
+"""Target transforms, scalers, encoding and estimators."""

@@ -1,0 +1,99 @@
+"""A candidate as a scikit-learn pipeline that takes rows as they were saved."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import check_is_fitted
+
+from analysis.data.columns import ColumnReader
+from analysis.data.header import find_column, unique_names
+from analysis.errors import InputError
+from analysis.models.encoding import Columns, Encoder
+from analysis.text import quoted
+
+
+def clean_columns(frame: Any, readers: tuple[ColumnReader, ...]) -> pd.DataFrame:
+    """The readers' columns of a raw table, as numbers and categories."""
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError(f"Pass a pandas DataFrame with named columns, not {type(frame).__name__}.")
+    frame = frame.set_axis(unique_names(frame.columns), axis=1)
+    frame = frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
+    return pd.DataFrame(
+        {
+            reader.name: reader.read(frame[find_column(reader.name, frame, "an input")]).values
+            for reader in readers
+        }
+    )
+
+
+class TableEncoder(TransformerMixin, BaseEstimator):
+    """Reads a raw DataFrame as the comparison did, and encodes it as numbers."""
+
+    def __init__(
+        self,
+        readers: tuple[ColumnReader, ...],
+        scaler: str = "none",
+        model: str | None = None,
+        pool_rare: bool = True,
+    ) -> None:
+        self.readers = readers
+        self.scaler = scaler
+        self.model = model
+        self.pool_rare = pool_rare
+
+    def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: pd.DataFrame, y: Any = None) -> np.ndarray:
+        return self.fit_clean(clean_columns(X, self.readers))
+
+    def fit_clean(self, clean: pd.DataFrame) -> np.ndarray:
+        """`fit_transform` for columns that have been read already."""
+        self.encoder_ = Encoder(self.scaler, self.model, self.pool_rare)
+        return self.encoder_.fit_transform(Columns(clean), np.arange(len(clean)), keep=True)
+
+    def transform(self, X: pd.DataFrame) -> np.ndarray:
+        check_is_fitted(self)
+        if isinstance(X, pd.DataFrame) and X.empty:
+            raise InputError("There are no rows to predict.")
+        return self.encoder_.transform(Columns(clean_columns(X, self.readers)), np.arange(len(X)))
+
+
+class TablePipeline(Pipeline):
+    """A `TableEncoder` and a `TargetRegressor`, with prediction intervals.
+
+    `group` or `order_by` reads the column that shapes the inner folds.
+    """
+
+    def __init__(
+        self,
+        steps: list[tuple[str, Any]],
+        *,
+        group: ColumnReader | None = None,
+        order_by: ColumnReader | None = None,
+        transform_input: Any = None,
+        memory: Any = None,
+        verbose: bool = False,
+    ) -> None:
+        super().__init__(steps, transform_input=transform_input, memory=memory, verbose=verbose)
+        self.group = group
+        self.order_by = order_by
+
+    def fit(self, X: pd.DataFrame, y: Any = None, **params: Any) -> Self:
+        if reader := self.group or self.order_by:
+            column = clean_columns(X, (reader,))[reader.name]
+            if column.hasnans:
+                raise InputError(f"{quoted(reader.name)} orders or groups the rows, but has gaps.")
+            key = "groups" if self.group else "times"
+            params[f"{self.steps[-1][0]}__{key}"] = column.cat.codes if self.group else column
+        return super().fit(X, y, **params)
+
+    def predict_interval(self, X: pd.DataFrame, level: float = 0.9) -> np.ndarray:
+        """Lower and upper bounds, in two columns, that hold `level` of new targets."""
+        for _, step in self.steps[:-1]:
+            X = step.transform(X)
+        return self.steps[-1][1].predict_interval(X, level)

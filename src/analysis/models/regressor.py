@@ -1,0 +1,138 @@
+"""Any candidate as a scikit-learn regressor."""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils import Tags, check_array, check_consistent_length, column_or_1d, get_tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from analysis.errors import ClippedPredictionWarning, InputError, NotApplicableError
+from analysis.models.candidates import CANDIDATES, LINEAR_ONLY, domain_of
+from analysis.models.conformal import calibrate
+from analysis.models.fitting import FittedCandidate, Recipe, fit_candidates, is_least_squares
+from analysis.models.folds import Structure
+from analysis.options import CLIPS, MODELS, check_choice
+from analysis.text import counted
+
+
+class TargetRegressor(RegressorMixin, BaseEstimator):
+    """Fit a model to a transformed target, and predict on the target's own scale.
+
+    Parameters
+    ----------
+    regressor : estimator, model name or None
+        Any scikit-learn regressor, or one of skewlab's model names. None is least squares,
+        which is the only model that `poisson`, `gamma` and `median` go with.
+    method : str
+        A candidate's name, such as "log+smearing".
+    clip : "wide" or "range"
+        Predictions are capped at the training range, widened by its own width or not.
+    intervals : bool
+        Calibrate for `predict_interval`, at the cost of five more fits.
+    random_state : int
+        Seeds the inner folds and the named models.
+
+    Examples
+    --------
+    >>> model = TargetRegressor(method="log+smearing").fit([[0], [0], [0]], [1, 10, 100])
+    >>> model.predict([[0]]).round(6)
+    array([37.])
+    """
+
+    def __init__(
+        self,
+        regressor: Any = None,
+        *,
+        method: str = "raw",
+        clip: str = "wide",
+        intervals: bool = False,
+        random_state: int = 0,
+    ) -> None:
+        self.regressor = regressor
+        self.method = method
+        self.clip = clip
+        self.intervals = intervals
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any, *, groups: Any = None, times: Any = None) -> Self:
+        """`groups` or `times`, one per row, shape the inner folds."""
+        check_choice("method", self.method, CANDIDATES)
+        check_choice("clip", self.clip, CLIPS)
+        if y is None:
+            raise InputError("TargetRegressor requires y to be passed, but the target y is None.")
+        X = self._checked(X, reset=True)
+        y = column_or_1d(check_array(y, ensure_2d=False, dtype=float, input_name="y"), warn=True)
+        check_consistent_length(X, y, groups, times)
+
+        recipe = Recipe(self._model(), self.clip, self.random_state)
+        structure = Structure(
+            *(None if key is None else np.asarray(key) for key in (groups, times))
+        )
+        fits = fit_candidates(X, y, [self.method], recipe, structure)
+        if fits.skipped:
+            raise NotApplicableError(
+                f"'{self.method}' does not apply: {fits.skipped[self.method]}."
+            )
+        self.fits_ = fits
+        self.transform_ = fits.candidates[self.method].transform
+        self.bounds_ = fits.candidates[self.method].bounds
+        self.regressor_ = getattr(fits.predictors[0], "estimator", fits.predictors[0])
+        self.calibration_ = None
+        if self.intervals:
+            self.calibration_ = calibrate(fits, X, y, recipe, structure)[self.method]
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        candidate, scores = self._scores(X)
+        values = candidate.uncapped(scores)
+        high = candidate.bounds.high
+        if capped := int((values > high + 1e-9 * abs(high)).sum()):
+            message = (
+                f"{counted(capped, 'prediction')} hit the upper cap of {high:g}. The model "
+                "reaches far beyond the targets that it was trained on."
+            )
+            warnings.warn(message, ClippedPredictionWarning, stacklevel=2)
+        return np.clip(values, *candidate.bounds)
+
+    def predict_interval(self, X: Any, level: float = 0.9) -> np.ndarray:
+        """Lower and upper bounds, in two columns, that hold `level` of new targets."""
+        candidate, scores = self._scores(X)
+        if self.calibration_ is None:
+            raise InputError("Prediction intervals need a model fitted with intervals=True.")
+        return self.calibration_.interval(candidate, scores, level)
+
+    def _scores(self, X: Any) -> tuple[FittedCandidate, np.ndarray]:
+        check_is_fitted(self)
+        [(_, candidate, scores)] = self.fits_.scores(self._checked(X, reset=False))
+        return candidate, scores
+
+    def _model(self) -> Any:
+        model = "linear" if self.regressor is None else self.regressor
+        if isinstance(model, str):
+            check_choice("regressor", model, MODELS)
+        return "linear" if self.method in LINEAR_ONLY and is_least_squares(model) else model
+
+    def _checked(self, X: Any, *, reset: bool) -> Any:
+        """A user's own regressor gets its inputs untouched, so it may take text or gaps."""
+        if isinstance(self._model(), str):
+            return validate_data(self, X, reset=reset, dtype=np.float64)
+        if not hasattr(X, "shape"):
+            X = np.asarray(X)
+        if len(X.shape) == 1 and getattr(X.dtype, "kind", "") in "fiu":
+            check_array(X)
+        X = X.tocsr() if hasattr(X, "tocsr") else X
+        return validate_data(self, X, reset=reset, skip_check_array=True)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        if hasattr(self.regressor, "__sklearn_tags__") and self.method not in LINEAR_ONLY:
+            inner = get_tags(self.regressor).input_tags
+            tags.input_tags.sparse = inner.sparse
+            tags.input_tags.allow_nan = inner.allow_nan and not self.method.startswith("box-cox")
+        tags.target_tags.positive_only = (
+            self.method in CANDIDATES and domain_of(self.method) != "any"
+        )
+        tags.regressor_tags.poor_score = self.method != "raw"
+        return tags

@@ -1,0 +1,1 @@
+"""Findings, tables, figures and output formats. Nothing here fits a model."""

@@ -1,0 +1,1 @@
+"""Figures, drawn as SVG in one style."""

@@ -1,0 +1,132 @@
+"""The look that all figures share. Colours follow Okabe and Ito's colour-blind-safe set."""
+
+import io
+import warnings
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import Any, ParamSpec
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from analysis.models.candidates import base_of
+from analysis.text import printable, shortened
+
+Arguments = ParamSpec("Arguments")
+WIDTH = 7.0
+INK, MUTED, FAINT = "#1f2933", "#66727d", "#e4e9ed"
+GOOD, BAD = "#0072b2", "#d55e00"
+_COLOURS = {
+    "raw": "#66727d",
+    "log1p": "#0072b2",
+    "log": "#56b4e9",
+    "sqrt": "#009e73",
+    "box-cox": "#cc79a7",
+    "asinh": "#8c7a1e",
+    "tanh": "#882255",
+    "poisson": "#d55e00",
+    "gamma": "#e69f00",
+    "median": "#332288",
+}
+_SETTINGS: Any = {
+    "font.family": "sans-serif",
+    "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
+    "font.size": 8,
+    "text.color": INK,
+    "text.parse_math": False,
+    "axes.titlesize": 9,
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "axes.labelcolor": INK,
+    "axes.edgecolor": "#9aa5af",
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.formatter.useoffset": False,
+    "grid.color": FAINT,
+    "xtick.color": "#9aa5af",
+    "ytick.color": "#9aa5af",
+    "xtick.labelcolor": INK,
+    "ytick.labelcolor": INK,
+    "legend.frameon": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "skewlab",
+}
+
+
+def drawing(draw: Callable[Arguments, Figure]) -> Callable[Arguments, bytes]:
+    """Run a function that draws in the shared style, and return its figure as SVG."""
+
+    @wraps(draw)
+    def styled(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> bytes:
+        with mpl.rc_context(), warnings.catch_warnings():
+            mpl.rcdefaults()
+            mpl.rcParams.update(_SETTINGS)
+            # Text stays text in the SVG, so the reader's fonts supply any missing glyph.
+            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+            output = io.BytesIO()
+            figure = draw(*arguments, **keywords)
+            figure.savefig(output, format="svg", dpi=170, metadata={"Date": None, "Creator": None})
+        return output.getvalue()
+
+    return styled
+
+
+def panels(rows: int, columns: int, height: float, **keywords: Any) -> tuple[Figure, Any]:
+    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    figure.get_layout_engine().set(wspace=0.06, hspace=0.06)  # type: ignore[union-attr, call-arg]
+    return figure, figure.subplots(rows, columns, **keywords)
+
+
+def colour(candidate: str) -> str:
+    return _COLOURS.get(base_of(candidate), INK)
+
+
+def label(text: str, unit: str = "", limit: int = 36) -> str:
+    """A user's text, fit to stand on an axis."""
+    name = shortened(printable(text), limit)
+    return f"{name} ({shortened(printable(unit), 22)})" if unit else name
+
+
+def compact(*axes: Axis, ticks: int = 5) -> None:
+    """Few ticks, written as 250k or 1.5M."""
+
+    def write(value: float, _: Any) -> str:
+        for size, suffix in ((1e15, ""), (1e9, "B"), (1e6, "M"), (1e4, "k")):
+            if abs(value) >= size:
+                scale = {"": 1, "k": 1e3}.get(suffix, size)
+                return f"{value / scale:.8g}{suffix}".replace("-", "−")
+        return f"{value:z,.8g}".replace("-", "−")
+
+    for axis in axes:
+        axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 2.5, 5, 10]))
+        axis.set_major_formatter(FuncFormatter(write))
+
+
+def histogram(axes: Axes, values: np.ndarray, fill: str, bins: int = 40) -> None:
+    distinct = np.unique(values[:2000])
+    edges: Any = int(np.clip(2 * len(values) ** 0.45, 8, bins))
+    if 1 < len(distinct) <= edges and (np.diff(distinct) % 1 == 0).all() and np.ptp(values) < 60:
+        edges = np.arange(values.min() - 0.5, values.max() + 1)
+    axes.stairs(*np.histogram(values, edges), fill=True, color=fill, alpha=0.85)
+    compact(axes.xaxis, axes.yaxis, ticks=4)
+
+
+def name_rows(axes: Axes, names: Iterable[str]) -> None:
+    """Label rows 0, 1, 2… from the top."""
+    labels = [label(name, limit=44) for name in names]
+    axes.set_yticks(range(len(labels)), labels)
+    axes.set_ylim(len(labels) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+    axes.spines["left"].set_visible(False)
+
+
+def mark_zero(axes: Axes, margin: float) -> None:
+    """A line at no gain, in a band of gains too small to matter."""
+    axes.axvspan(-margin, margin, color=FAINT, linewidth=0, zorder=0)
+    axes.axvline(0, color=MUTED, linewidth=0.7, zorder=1)

@@ -1,0 +1,87 @@
+"""Blocks as Quarto Markdown, with the files that it refers to."""
+
+import re
+from collections.abc import Iterable
+
+from analysis.reporting.blocks import (
+    Block,
+    Bullets,
+    Callout,
+    Code,
+    Download,
+    Figure,
+    Heading,
+    Link,
+    Paragraph,
+    Table,
+)
+from analysis.text import printable
+
+FOLDER = "generated"
+_WORD_JOINER = "\u2060"
+
+
+def escape(text: str) -> str:
+    """Text that Quarto shows as it is: no markup, maths, citation or shortcode."""
+    text = printable(text).strip()
+    # Pandoc passes these on unescaped, and Typst would start a list or heading with them.
+    guard = _WORD_JOINER if re.match(r"([-+/]|=+|\d+\.)(\s|$)", text) else ""
+    return guard + re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
+
+
+def to_markdown(blocks: Iterable[Block], prefix: str) -> tuple[str, dict[str, bytes]]:
+    """`prefix` makes labels and file names unique in the book."""
+    parts, files = [], {}
+    for block in blocks:
+        match block:
+            case Heading(text):
+                parts.append(f"### {escape(text)}")
+            case Paragraph(text):
+                parts.append(escape(text))
+            case Callout(text, warning):
+                kind = "warning" if warning else "note"
+                parts.append(f'::: {{.callout-{kind} appearance="minimal"}}\n{escape(text)}\n:::')
+            case Bullets(items):
+                parts.append("\n".join(f"- {escape(item)}" for item in items))
+            case Code(text):
+                fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+                parts.append(f"{fence}{{.text shortcodes=false}}\n{text}\n{fence}")
+            case Link(text, url):
+                parts.append(f"[{escape(text)}](<{url}>)")
+            case Table():
+                parts.append(_table(block, prefix))
+            case Figure(label, caption, alt, svg):
+                name = f"{prefix}-{label}"
+                files[f"{name}.svg"] = svg
+                attributes = f'#fig-{name} fig-alt="{alt}" width=100%'
+                parts.append(f"![{escape(caption)}](/{FOLDER}/{name}.svg){{{attributes}}}")
+            case Download(label, text, csv):
+                name = f"{prefix}-{label}.csv"
+                files[name] = csv
+                parts.append(
+                    '::: {.content-visible when-format="html"}\n'
+                    f"[Download {escape(text)} (CSV)](/{FOLDER}/{name}){{.download}}\n:::\n\n"
+                    '::: {.content-visible unless-format="html"}\n'
+                    f"The web version of this chapter offers {escape(text)} as a CSV file.\n:::"
+                )
+    return "\n\n".join(parts), files
+
+
+def _table(table: Table, prefix: str) -> str:
+    def line(cells: Iterable[str], strong: bool = False) -> str:
+        escaped = (escape(cell) for cell in cells)
+        return "| " + " | ".join(f"**{c}**" if strong and c else c for c in escaped) + " |"
+
+    # Pandoc takes the columns' relative widths from these dashes. Headings may wrap; cells,
+    # up to a point, should not.
+    widths = [
+        max(*(len(word) + 1 for word in f"{head} .".split()), *(min(len(c), 44) for c in cells)) + 3
+        for head, *cells in zip(table.columns, *table.rows, strict=True)
+    ]
+    rule = [
+        ":" + "-" * 3 * width if side == "l" else "-" * 3 * width + ":"
+        for width, side in zip(widths, table.align, strict=True)
+    ]
+    body = [line(row, place == table.marked) for place, row in enumerate(table.rows)]
+    lines = "\n".join([line(table.columns), f"|{'|'.join(rule)}|", *body])
+    return f"::: {{#tbl-{prefix}-{table.label}}}\n{lines}\n\n{escape(table.caption)}\n:::"

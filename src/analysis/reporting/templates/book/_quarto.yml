@@ -1,0 +1,19 @@
+project:
+  type: book
+  output-dir: _site
+
+metadata-files:
+  - theme/theme.yml
+
+book:
+  title: Should we transform the target?
+  subtitle: A comparison on held-out rows
+  output-file: book
+  downloads: [pdf]
+  search: true
+  page-navigation: true
+  chapters:
+    - index.qmd
+    - chapters/example.qmd
+    # skewlab add lists new chapters above this line.
+    - chapters/summary.qmd

@@ -1,0 +1,25 @@
+# How a skewlab book is run and how it looks. Paths are relative to this file.
+execute:
+  echo: false
+  warning: false
+  # skewlab's own cache knows when data or code has changed. Quarto's three do not.
+  freeze: false
+  cache: false
+  daemon: false
+
+lang: en
+number-depth: 2
+
+format:
+  html:
+    theme: [default, site.scss]
+    # MathML needs no script from another host.
+    html-math-method: mathml
+    toc-depth: 2
+    grid:
+      body-width: 800px
+  typst:
+    citeproc: true
+    font-paths: generated/fonts
+    template-partials: [typst-show.typ]
+    filters: [callouts.lua]

@@ -1,0 +1,1 @@
+"""What is particular to the log, tanh and corpus studies."""

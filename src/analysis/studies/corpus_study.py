@@ -1,0 +1,129 @@
+"""Does skewness predict the gain from a log? The measurements on each dataset, and across them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from analysis.data.dataset import Dataset
+from analysis.evaluation.diagnostics import IntervalCheck, box_cox_profile, check_intervals
+from analysis.evaluation.engine import Experiment
+from analysis.evaluation.parallel import run_tasks
+from analysis.evaluation.results import CandidateResult
+from analysis.evaluation.running import for_each_metric, run_comparison
+from analysis.models.skewness import skewness
+from analysis.options import METRICS, Options
+
+# The log study's rule, so that its datasets score here as they do in their own chapters.
+OPTIONS = Options(clip="range")
+OUTER_SPLITS = 10
+SKEWNESS_RULE = 1.0
+RESAMPLES = 2000
+PICK = "skewlab's pick"
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    rows: int
+    zeros: int
+    skewness: float
+    power: float | None
+    candidates: Mapping[str, CandidateResult]
+    recommended: Mapping[str, str]
+    # log1p against raw, when both have their skewed inputs logged.
+    with_logged_inputs: CandidateResult | None
+    intervals: Mapping[str, IntervalCheck]
+    # By metric, then policy: percent more error than the best fixed candidate.
+    regret: Mapping[str, Mapping[str, float]]
+
+    def gain(self, name: str, metric: str) -> float:
+        percent = self.candidates[name].gains[metric].percent if name in self.candidates else None
+        return np.nan if percent is None else percent
+
+
+def study_all(datasets: Sequence[Dataset]) -> list[Outcome]:
+    """Largest first, so that no core is left with a long task at the end."""
+    order = np.argsort([-dataset.rows * len(dataset.inputs) for dataset in datasets], kind="stable")
+    outcomes = run_tasks(study, ((datasets[place],) for place in order), -1, prefer="processes")
+    by_place = dict(zip(order, outcomes, strict=True))
+    return [by_place[place] for place in range(len(datasets))]
+
+
+def study(dataset: Dataset, options: Options = OPTIONS) -> Outcome:
+    results = for_each_metric(dataset, options, jobs=1, checks=False)
+    full, experiment = results["mae"], Experiment(dataset, options)
+    logged = replace(options, scaler="log", candidates=("log1p",))
+    profile = box_cox_profile(experiment)
+
+    choices: dict[str, list[dict[str, str]]] = {metric: [] for metric in METRICS}
+    for index in range(OUTER_SPLITS):
+        # The pick sees only this split's training rows; `full` holds its score on the test rows.
+        known = dataset.take(full.splits[index][0])
+        inner = for_each_metric(known, options, jobs=1, checks=False)
+        for metric in METRICS:
+            choices[metric].append(policies(known.y) | {PICK: inner[metric].recommended})
+
+    regret = {}
+    for metric, chosen in choices.items():
+        errors = {name: full.errors(name, metric)[:OUTER_SPLITS] for name in full.candidates}
+        best = min(values.mean() for values in errors.values())
+        regret[metric] = {
+            policy: 100 * (_mean_error(errors, [split[policy] for split in chosen]) / best - 1)
+            for policy in chosen[0]
+        }
+    return Outcome(
+        rows=dataset.rows,
+        zeros=int((dataset.y == 0).sum()),
+        skewness=full.shape.before,
+        power=profile.power if profile else None,
+        candidates=full.candidates,
+        recommended={metric: result.recommended for metric, result in results.items()},
+        with_logged_inputs=run_comparison(dataset, logged, jobs=1, checks=False).candidates.get(
+            "log1p"
+        ),
+        intervals=check_intervals(experiment, list(full.candidates), jobs=1)[0],
+        regret=regret,
+    )
+
+
+def policies(y: np.ndarray) -> dict[str, str]:
+    """The candidate that each rule of thumb takes for these training targets."""
+    return {
+        "always raw": "raw",
+        "always log": "log1p",
+        f"log if skewness > {SKEWNESS_RULE:g}": "log1p" if skewness(y) > SKEWNESS_RULE else "raw",
+        "always Poisson": "poisson",
+        "always median regression": "median",
+    }
+
+
+def _mean_error(errors: Mapping[str, np.ndarray], chosen: Sequence[str]) -> float:
+    """A candidate that cannot take the whole target falls back to raw."""
+    return float(np.mean([errors.get(name, errors["raw"])[j] for j, name in enumerate(chosen)]))
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    interval: tuple[float, float]
+
+    @property
+    def sign(self) -> int:
+        """+1 or −1 if the interval excludes zero, else 0."""
+        return int(self.interval[0] > 0) - int(self.interval[1] < 0)
+
+
+def bootstrap(statistic: Callable[..., np.ndarray], *samples: np.ndarray) -> Estimate:
+    """A statistic of the last axis, with a seeded percentile interval over whole datasets."""
+    draws = np.random.default_rng(0).integers(len(samples[0]), size=(RESAMPLES, len(samples[0])))
+    low, high = np.nanquantile(statistic(*(sample[draws] for sample in samples)), [0.025, 0.975])
+    return Estimate(float(statistic(*samples)), (float(low), float(high)))
+
+
+def rank_correlation(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Spearman's, along the last axis."""
+    from scipy.stats import rankdata
+
+    a, b = (rankdata(values, axis=-1) - (values.shape[-1] + 1) / 2 for values in (first, second))
+    with np.errstate(invalid="ignore"):
+        return (a * b).sum(axis=-1) / np.sqrt((a * a).sum(axis=-1) * (b * b).sum(axis=-1))

@@ -1,0 +1,98 @@
+"""Small experiments that explain the log study's results. Simulations are seeded."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from analysis.data.columns import ColumnReader
+from analysis.data.dataset import Dataset
+from analysis.evaluation.comparison import Comparison
+from analysis.evaluation.diagnostics import box_cox_profile
+from analysis.evaluation.engine import Experiment
+from analysis.evaluation.running import run_comparison
+from analysis.models.skewness import skewness
+from analysis.options import Options
+
+OBESE_BMI = 30
+UNIT_FACTORS = 10.0 ** np.arange(-7, 4)
+SIMULATED_ROWS = 4000
+SKEWNESS_LEVELS = (1.0, 2.0, 3.0)
+SHOWN = ("log", "log+smearing", "poisson")
+
+
+def with_obese_smokers(insurance: Comparison) -> Comparison:
+    """The insurance comparison with one more input: smoker × (BMI of 30 or more)."""
+    dataset, name = insurance.dataset, "smoker × obesity"
+    term = dataset.frame["smoker"] * (dataset.frame["bmi"] >= OBESE_BMI)
+    wider = replace(
+        dataset,
+        frame=dataset.frame.assign(**{name: term}),
+        readers=(*dataset.readers, ColumnReader(name, "number")),
+    )
+    return run_comparison(wider, replace(insurance.options, candidates=("log1p",)), checks=False)
+
+
+def raw_effects(result: Comparison) -> dict[str, float]:
+    """The least-squares coefficient of each numeric input, on all rows."""
+    experiment = Experiment(result.dataset, result.options)
+    linear = experiment.linear_on_all_rows()
+    coefficients = linear.predictor([linear.solve(experiment.y)]).coefficients[0]
+    return dict(zip(experiment.columns.numbers, coefficients.tolist(), strict=False))
+
+
+def smearing_by_fifth(result: Comparison) -> tuple[float, np.ndarray]:
+    """Duan's multiplier for the log, and the one that each fifth of the predictions would need."""
+    experiment = Experiment(result.dataset, result.options)
+    linear = experiment.linear_on_all_rows()
+    medians = np.exp(linear.fitted(linear.solve(np.log(experiment.y))))
+    fifths = np.array_split(np.argsort(medians), 5)
+    needed = [experiment.y[rows].sum() / medians[rows].sum() for rows in fifths]
+    return float(np.mean(experiment.y / medians)), np.array(needed)
+
+
+def gains_by_unit(result: Comparison) -> np.ndarray:
+    """The RMSE gain of log1p with the target multiplied by each of `UNIT_FACTORS`."""
+    dataset, options, gains = result.dataset, replace(result.options, candidates=("log1p",)), []
+    for factor in UNIT_FACTORS:
+        scaled = replace(
+            dataset, frame=dataset.frame.assign(**{dataset.target: dataset.y * factor})
+        )
+        gains.append(
+            run_comparison(scaled, options, checks=False).gain("log1p", metric="rmse").percent
+        )
+    return np.array(gains, dtype=float)
+
+
+@dataclass(frozen=True, eq=False)
+class Simulation:
+    process: str
+    result: Comparison
+    skewness: float
+    power: float
+
+
+def simulate(process: str, wanted_skewness: float, seed: int = 0) -> Simulation:
+    """A table from an additive or a multiplicative process, tuned to the skewness wanted."""
+    from scipy.optimize import brentq
+
+    first, second, noise = np.random.default_rng(seed).normal(size=(3, SIMULATED_ROWS))
+
+    def table(spread: float) -> pd.DataFrame:
+        if process == "additive":
+            a, b = np.exp(spread * first), np.exp(spread * second)
+            signal = 100 * (a + b)
+            y = signal + 0.3 * signal.std() * (noise - noise.min())  # Shifted to stay positive.
+            return pd.DataFrame({"a": a, "b": b, "y": y})
+        y = 100 * np.exp(spread * (first + second + 0.3 * np.sqrt(2) * noise) / 2)
+        return pd.DataFrame({"a": first, "b": second, "y": y})
+
+    spread = brentq(lambda s: skewness(table(s)["y"].to_numpy()) - wanted_skewness, 0.05, 1.3)
+    dataset = Dataset(
+        table(spread), "y", (ColumnReader("a", "number"), ColumnReader("b", "number"))
+    )
+    options = Options(candidates=SHOWN, clip="range")
+    profile = box_cox_profile(Experiment(dataset, options))
+    assert profile is not None
+    result = run_comparison(dataset, options, checks=False)
+    return Simulation(process, result, skewness(dataset.y), profile.power)

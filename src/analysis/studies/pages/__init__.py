@@ -1,0 +1,1 @@
+"""What each chapter shows. A module's `sections` function returns its named blocks and text."""

@@ -1,0 +1,95 @@
+"""A dataset's chapter: raw against log, as in the log study, and then every candidate."""
+
+from analysis.errors import UnavailableError
+from analysis.evaluation.comparison import Comparison
+from analysis.evaluation.sentences import verdict_sentences
+from analysis.options import METRICS
+from analysis.reporting import data_sections, result_sections, verdict
+from analysis.reporting.blocks import Block, Bullets, Callout, Paragraph
+from analysis.reporting.numbers import fixed, share
+from analysis.reporting.result_sections import effect, lean
+from analysis.studies.shelf import Entry, Sections, Shelf
+
+NAMES = ("finding", "data", "preparation", "shape", "scores", "fits", "remedies", "diagnostics")
+PURPOSES = {"rmse": "For means and totals (RMSE).", "mae": "For a typical case (MAE)."}
+
+
+def sections(shelf: Shelf, name: str) -> Sections:
+    try:
+        entry = shelf.entry(name)
+    except UnavailableError as error:
+        absent: list[Block] = [Paragraph("Not computed, because the data file is missing.")]
+        return {**dict.fromkeys(NAMES, absent), "finding": [Callout(str(error), warning=True)]}
+
+    full, own, dataset = entry.full, entry.by_metric[entry.options.metric], entry.full.dataset
+    diagnostics = full.diagnostics
+    rivals = (n for n in ("log1p", full.shape.transform, *own.ranked) if n in full.candidates)
+    rival = next((name for name in rivals if name != "raw"), None)
+    scores: list[Block] = (
+        [Paragraph(verdict.splits_text(full))] if full.splits.kind != "random" else []
+    )
+    if rival:
+        scores += [result_sections.scores_table(full, rival), *result_sections.paired(full, rival)]
+    # The cleaning table already shows what the spec's rules removed.
+    notes = [note for note in dataset.notes if not note.startswith("The rule ")]
+    checks = list(dict.fromkeys(n for r in entry.by_metric.values() for n in r.warnings))
+    checks += [note for note in own.advice if not any(note[:60] in check for check in checks)]
+    checks += verdict.skipped_notes(full)
+    return {
+        "finding": [
+            *(Callout(text, warning=True) for text in own.warnings),
+            Callout(_finding(entry, rival)),
+        ],
+        "data": [*data_sections.source(dataset), data_sections.columns_table(dataset)],
+        "preparation": [
+            data_sections.preprocessing_table(full),
+            *data_sections.cleaning(dataset),
+            *([Bullets(notes)] if notes else []),
+        ],
+        "shape": result_sections.shape(full),
+        "scores": [*scores, result_sections.per_split_download(full)],
+        "fits": [*_bias(full, rival), result_sections.fits(full, diagnostics, rival)],
+        "remedies": [
+            *(Callout(_advice(entry.by_metric[metric])) for metric in METRICS),
+            *result_sections.all_candidates(full, METRICS),
+            verdict.ranked_table(own),
+            *([Bullets(checks)] if checks else []),
+        ],
+        "diagnostics": [
+            *result_sections.explanation(own, diagnostics),
+            *result_sections.intervals(full, diagnostics),
+        ],
+    }
+
+
+def _finding(entry: Entry, rival: str | None) -> str:
+    result = entry.full
+    text = f"The target is {lean(result.shape.before)} (skewness {fixed(result.shape.before)})."
+    if rival:
+        gains = result.candidates[rival].gains
+        subject = "Fitting its log" if rival == "log1p" else f"The candidate {rival}"
+        text += f" {subject} {effect(gains['rmse'], 'rmse')}, and {effect(gains['mae'], 'mae')}."
+    means, typical = (entry.by_metric[metric].recommended for metric in METRICS)
+    if means == typical:
+        return (
+            f"{text} Among all the remedies, the pick is {means} for means and typical cases alike."
+        )
+    return f"{text} Among all the remedies, the pick is {means} for means and {typical} for typical cases."
+
+
+def _advice(result: Comparison) -> str:
+    return " ".join([PURPOSES[result.metric], *verdict_sentences(result)[len(result.warnings) :]])
+
+
+def _bias(result: Comparison, rival: str | None) -> list[Block]:
+    raw = result.candidates["raw"]
+    if rival is None or raw.total_ratio is None:
+        return []
+    other = result.candidates[rival]
+    return [
+        Paragraph(
+            f"Over all splits, the predictions of raw add up to {share(raw.total_ratio)} of the "
+            f"actual total and those of {rival} to {share(other.total_ratio)}. The cap applied to "
+            f"{share(raw.clipped)} and {share(other.clipped)} of them."
+        )
+    ]

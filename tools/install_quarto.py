@@ -1,0 +1,65 @@
+"""Make `quarto` work in the running virtual environment.
+
+A working Quarto on PATH is used as it is. Otherwise conda-forge's build is installed inside the
+environment, or, where there is no conda client, the `quarto-cli` package.
+"""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+VERSION = "1.9.38"
+OLDEST = (1, 9)  # The first release that makes a book's PDF with Typst.
+ENVIRONMENT = Path(sys.prefix)
+LAUNCHER = ENVIRONMENT / "bin" / "quarto"
+
+
+def works(program: str | Path | None) -> bool:
+    """Whether it prints a recent version. A broken conda build prints nothing and exits 0."""
+    if not program or not Path(program).exists():
+        return False
+    printed = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
+    version = re.match(r"(\d+)\.(\d+)", printed)
+    return version is not None and (int(version[1]), int(version[2])) >= OLDEST
+
+
+def install_with_conda(client: str) -> None:
+    prefix = ENVIRONMENT / "quarto"
+    shutil.rmtree(prefix, ignore_errors=True)
+    source = ["--override-channels", "--channel", "conda-forge", f"quarto={VERSION}"]
+    subprocess.run([client, "create", "--yes", "--quiet", "--prefix", prefix, *source], check=True)
+    # The build finds its tools through variables that activating a conda environment would set.
+    paths = {
+        "QUARTO_DENO": prefix / "bin/deno",
+        "QUARTO_DENO_DOM": next((prefix / "lib").glob("*deno_dom*")),
+        "QUARTO_PANDOC": prefix / "bin/pandoc",
+        "QUARTO_ESBUILD": prefix / "bin/esbuild",
+        "QUARTO_TYPST": prefix / "bin/typst",
+        "QUARTO_DART_SASS": prefix / "bin/sass",
+        "QUARTO_SHARE_PATH": prefix / "share/quarto",
+    }
+    exports = "".join(f"export {name}={shlex.quote(str(path))}\n" for name, path in paths.items())
+    program = shlex.quote(str(prefix / "bin/quarto"))
+    LAUNCHER.write_text(f'#!/bin/sh\n{exports}exec {program} "$@"\n')
+    LAUNCHER.chmod(0o755)
+
+
+def main() -> None:
+    if works(LAUNCHER):
+        return
+    LAUNCHER.unlink(missing_ok=True)
+    if works(shutil.which("quarto")):
+        return
+    if client := next(filter(None, map(shutil.which, ["micromamba", "mamba", "conda"])), None):
+        install_with_conda(client)
+    else:
+        subprocess.run([sys.executable, "-m", "pip", "install", f"quarto-cli=={VERSION}"])
+    if not works(LAUNCHER):
+        sys.exit("Quarto could not be installed. Get 1.9 or newer from quarto.org and try again.")
+
+
+if __name__ == "__main__":
+    main()
