@@ -5,6 +5,13 @@ project:
 metadata-files:
   - src/analysis/reporting/theme/theme.yml
 
+format:
+  html:
+    theme: [default, src/analysis/reporting/theme/site.scss]
+  typst:
+    template-partials: [src/analysis/reporting/theme/typst-show.typ]
+    filters: [src/analysis/reporting/theme/pdf.lua]
+
 bibliography: references.bib
 
 book:

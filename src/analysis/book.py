@@ -80,7 +80,8 @@ def _page(module: str, name: str | None = None) -> Page:
 
         builder = import_module(f"analysis.studies.pages.{module}").sections
         shelf = Shelf(root, folder)
-        sections, files = {}, {}
+        sections: dict[str, str] = {}
+        files: dict[str, bytes] = {}
         for title, content in (builder(shelf, name) if name else builder(shelf)).items():
             if isinstance(content, str):
                 sections[title] = escape(content)

@@ -37,7 +37,7 @@ def init_book(folder: Path) -> None:
         "source": {"file": "example.csv", "origin": "simulated by skewlab init; not real data"},
     }
     introduction = "These rents are simulated, with effects that multiply."
-    files = {
+    files: dict[str, bytes | Path] = {
         "_quarto.yml": TEMPLATES / "_quarto.yml",
         "index.qmd": TEMPLATES / "index.qmd",
         "chapters/summary.qmd": TEMPLATES / "summary.qmd",
@@ -90,7 +90,9 @@ def add_dataset(
         files[f"data/{copy}"], table = table, Path(copy)
     credits = {key: value for key, value in content.get("source", {}).items() if key != "urls"}
     content |= {"source": credits | {"file": table.name}, "options": result.options.changed()}
-    files |= _dataset_files(name, content, "<!-- Say here what each row is, and where it is from. -->")
+    files |= _dataset_files(
+        name, content, "<!-- Say here what each row is, and where it is from. -->"
+    )
     if has_spec:
         files = {chapter: files[chapter]}
     _create(root, files, " Choose another --name.")
@@ -111,8 +113,8 @@ def _dataset_files(name: str, spec: Mapping[str, Any], introduction: str) -> dic
 
     content = {"version": VERSION} | {key: value for key, value in spec.items() if value != {}}
     template = Template((TEMPLATES / "chapter.qmd").read_text(encoding="utf-8"))
-    # Quarto reads a chapter's title twice, and only character references survive both readings.
-    title = re.sub(r"\\(.)", lambda mark: f"&#{ord(mark[1])};", escape(spec["title"]))
+    # Quarto expands a chapter's title again for the navigation, whatever is escaped in it.
+    title = escape(" ".join(re.sub(r"[^\w,.:()-]|_", " ", spec["title"]).split()) or name)
     chapter = template.substitute(title=title, name=name, introduction=introduction)
     return {
         f"data/{name}.yml": yaml.safe_dump(content, sort_keys=False, allow_unicode=True).encode(),
@@ -128,7 +130,9 @@ def _example_table(rows: int = 600) -> bytes:
     district = random.integers(0, 3, rows)
     rent = 330 * np.exp(0.011 * area - 0.004 * age + 0.3 * district + random.normal(0, 0.15, rows))
     places = np.array(["outskirts", "suburb", "centre"])[district]
-    lines = (f"{a:.0f},{b},{c},{d:.0f}\n" for a, b, c, d in zip(area, age, places, rent, strict=True))
+    lines = (
+        f"{a:.0f},{b},{c},{d:.0f}\n" for a, b, c, d in zip(area, age, places, rent, strict=True)
+    )
     return ("area,age,district,rent\n" + "".join(lines)).encode()
 
 
@@ -168,6 +172,8 @@ def _list_chapter(config: Path, chapter: str) -> bool:
     for anchor in (MARKER, "- chapters/summary.qmd"):
         if found := re.search(rf"^( *){re.escape(anchor)} *(\r?\n)", text, re.MULTILINE):
             line = f"{found[1]}- {chapter}{found[2]}"
-            write_atomically(config, (text[: found.start()] + line + text[found.start() :]).encode())
+            write_atomically(
+                config, (text[: found.start()] + line + text[found.start() :]).encode()
+            )
             return True
     return False

@@ -21,7 +21,7 @@ Kind = Literal["number", "date", "category", "ordinal"]
 class Reading:
     """A column's values, with NaN for gaps, and what had to be changed to get them."""
 
-    values: np.ndarray | pd.Categorical
+    values: np.ndarray | pd.Series | pd.Categorical
     unreadable: pd.Series | None = None
     merged: Sequence[Sequence[str]] = ()
 
@@ -48,8 +48,11 @@ class ColumnReader:
         if types.is_timedelta64_dtype(cells):
             return Reading(cells.dt.total_seconds().to_numpy(float, na_value=np.nan))
         if self.kind == "number" and is_numeric(cells):
-            stored = cells.to_numpy() if cells.dtype == float else cells.astype(float).to_numpy()
-            return Reading(self._finite(stored, cells))
+            # A Series shares the caller's memory only until either side writes to it.
+            floats = cells.astype(float)
+            stored = floats.to_numpy()
+            finite = self._finite(stored, cells)
+            return Reading(floats if finite is stored else finite)
 
         stored, text = stored_and_text(cells, self.kind)
         values = pd.Series(np.nan, index=cells.index)

@@ -3,7 +3,7 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pandas as pd
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from analysis.data.spec import Spec
 
 SPEC_SUFFIXES = {".yml", ".yaml"}
-Data = pd.DataFrame | str | os.PathLike[str]
+Data: TypeAlias = pd.DataFrame | str | os.PathLike[str]
 
 
 def load(data: Data, target: str | None = None, **keywords: Any) -> tuple[Dataset, Options]:

@@ -109,7 +109,7 @@ class Spec(_Strict):
     @field_validator("options")
     @classmethod
     def _typed_options(cls, options: dict[str, Any]) -> dict[str, Any]:
-        types = {field.name: field.type for field in fields(Options)}
+        types: dict[str, Any] = {field.name: field.type for field in fields(Options)}
         typed = {}
         for key, value in options.items():
             check_choice("key", key, types)

@@ -90,7 +90,7 @@ def _pooling_notes(columns: Columns) -> list[str]:
         rare = np.count_nonzero(counts) - len(kept_levels(np.floor(0.8 * counts).astype(int), True))
         if rare:
             pooled.append(f"about {rare:,} of {np.count_nonzero(counts):,} in {quoted(name)}")
-    return [f"Rare categories are pooled: {listed(pooled)}."] if pooled else []
+    return [f"Categories with few training rows are pooled: {listed(pooled)}."] if pooled else []
 
 
 def _holds_codes(name: str, values: np.ndarray) -> bool:

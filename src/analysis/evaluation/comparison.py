@@ -123,7 +123,8 @@ class Comparison:
         """One row per candidate, best first."""
         rows = {}
         for name in self.ranked:
-            result, row = self.candidates[name], {}
+            result = self.candidates[name]
+            row: dict[str, Any] = {}
             for metric in METRICS:
                 error, gain = result.errors[metric], result.gains[metric]
                 low, high = gain.interval or (np.nan, np.nan)

@@ -141,7 +141,8 @@ def _score_split(
     fits, inputs = experiment.fit(fold, names)
     actual, known = experiment.y.take(test), experiment.y.take(train)
     variance = actual.var() if actual.min() < actual.max() else np.nan
-    measured, skipped = {}, dict(fits.skipped)
+    measured: dict[str, tuple[float, ...]] = {}
+    skipped = dict(fits.skipped)
     for name, candidate, scores in fits.scores(inputs):
         uncapped = candidate.uncapped(scores)
         predicted = np.clip(uncapped, *candidate.bounds)
@@ -150,7 +151,7 @@ def _score_split(
         if np.isnan(squared):
             skipped[name] = "it gave predictions that are not numbers"
             continue
-        clipped = np.count_nonzero(predicted != uncapped)
+        clipped = int(np.count_nonzero(predicted != uncapped))
         mae = np.abs(errors).mean()
         measured[name] = (squared**0.5, mae, 1 - squared / variance, predicted.sum(), clipped)
     constant = (

@@ -24,21 +24,23 @@ def leak_warnings(dataset: Dataset, columns: Columns, ordered: bool) -> list[str
     exempt = dataset.splitter.name if ordered and dataset.splitter else None
     step = max(1, dataset.rows // max(SCREENED_ROWS, 5 * len(dataset.inputs)))
     finders: list[tuple[Finder, str]] = [
-        (_same_order, "the target rises or falls exactly in step with"),
-        (_sum_of, "the target is an exact linear combination of"),
-        (_product_of, "the target is an exact product or ratio of"),
-        (_bands_of, "the target is cut into bands by"),
+        (_sum_of, "is an exact linear combination of"),
+        (_product_of, "is an exact product or ratio of"),
+        (_same_order, "rises or falls exactly in step with"),
+        (_bands_of, "is cut into bands by"),
     ]
+    relations, known = [], {exempt}
     for find, relation in finders:
-        if not find(columns, dataset.y, np.arange(0, dataset.rows, step)):
-            continue
-        found = [n for n in find(columns, dataset.y, np.arange(dataset.rows)) if n != exempt]
-        if found:
-            return [
-                f"Likely leak: {relation} {names(found, 8)}. Scores that rest on an input that is "
-                "unknown at the time of predicting mean nothing: leave such inputs out with --drop."
-            ]
-    return []
+        if not set(find(columns, dataset.y, np.arange(0, dataset.rows, step))) <= known:
+            found = [n for n in find(columns, dataset.y, np.arange(dataset.rows)) if n not in known]
+            relations += [f"{relation} {names(found, 8)}"] if found else []
+            known.update(found)
+    if not relations:
+        return []
+    return [
+        f"Likely leak: the target {', and '.join(relations)}. Scores that rest on an input that is "
+        "unknown at the time of predicting mean nothing: leave such inputs out with --drop."
+    ]
 
 
 def _ranks(values: np.ndarray) -> np.ndarray:

@@ -20,7 +20,7 @@ from analysis.evaluation.parallel import check_jobs
 from analysis.evaluation.verdicts import MARGIN
 from analysis.models.candidates import chosen_candidates
 from analysis.options import METRICS, Options
-from analysis.text import counted
+from analysis.text import counted, signed
 
 
 def run_comparison(
@@ -115,8 +115,11 @@ def _changed_verdict(result: Comparison, other: Comparison) -> str | None:
         overtaken = lead.verdict == "better" and (lead.percent or 0) >= 2 * MARGIN
         if overtaken or "raw" in (before, after):
             return f"the recommendation is {after}, not {before}"
-    if was.verdict == "better" and (now.percent or 0) < (was.percent or 0) / 2:
-        return f"the gain of {before} falls to {now.percent or 0:.1f}%"
+    smaller, larger = sorted([was.percent or 0, now.percent or 0])
+    if smaller < larger / 2 and larger - smaller > 2 * MARGIN:
+        return (
+            f"the gain of {before} is {signed(now.percent or 0)}%, not {signed(was.percent or 0)}%"
+        )
     if other.beats_constant and not result.beats_constant:
         return "the inputs do predict the target"
     return None

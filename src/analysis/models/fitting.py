@@ -118,7 +118,8 @@ def fit_candidates(
             fitted[base + SMEARING] = FittedCandidate(transform, bounds, smearing)
         return model, fitted
 
-    models, candidates = {}, {}
+    models: dict[str, Any] = {}
+    candidates: dict[str, FittedCandidate] = {}
     for base in dict.fromkeys(base_of(name) for name in names if name not in skipped):
         try:
             with np.errstate(over="ignore", divide="ignore", invalid="ignore"):
@@ -141,5 +142,5 @@ def _numeric(inputs: Any) -> np.ndarray:
     except ValueError:
         array = np.array([np.nan])
     if array is not inputs and not np.isfinite(array).all():
-        raise NotApplicableError("λ comes from a linear fit, which needs numbers with no gaps")
+        raise NotApplicableError("λ comes from a linear fit, which cannot take text, NaN or inf")
     return array

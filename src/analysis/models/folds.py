@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
+
+from analysis.errors import NotApplicableError
 
 Fold = tuple[np.ndarray, np.ndarray]
 FOLDS = 5
@@ -21,6 +24,8 @@ class Structure:
 
     def folds(self, rows: int, seed: int) -> list[Fold]:
         """Folds that respect the structure where it leaves room for any, else random ones."""
+        if rows < 2:
+            raise NotApplicableError("out-of-sample residuals need more than 1 sample")
         if self.times is not None and (windows := expanding_windows(self.times, FOLDS)):
             return [window_rows(self.times, *window) for window in windows]
         units = np.arange(rows)
@@ -41,9 +46,12 @@ def window_rows(times: np.ndarray, start: float, end: float) -> Fold:
     return np.flatnonzero(times < start), np.flatnonzero((times >= start) & (times < end))
 
 
-def row_identities(inputs: np.ndarray, y: np.ndarray) -> np.ndarray:
+def row_identities(inputs: Any, y: np.ndarray) -> np.ndarray:
     """A number per distinct row, rising with the rows' sorted order."""
-    table = np.column_stack([inputs, y])
+    columns = np.asarray(inputs).reshape(len(y), -1).T
+    if columns.dtype.kind not in "biuf":
+        columns = np.array([np.unique(c.astype(str), return_inverse=True)[1] for c in columns])
+    table = np.nan_to_num(np.column_stack([*columns, y]), nan=np.inf)
     order = np.lexsort(table.T)
     changes = (table[order[1:]] != table[order[:-1]]).any(axis=1)
     identities = np.empty(len(y), int)

@@ -4,6 +4,7 @@ import warnings
 from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, clone
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.exceptions import ConvergenceWarning
@@ -26,7 +27,7 @@ class Learner:
     def __init__(self, model: Any, inputs: Any, y: np.ndarray, structure: Structure, seed: int):
         self._model, self._seed = model, seed
         self._order = np.arange(len(y))
-        if isinstance(inputs, np.ndarray) and inputs.dtype.kind == "f" and inputs.ndim == 2:
+        if not issparse(inputs):
             identities = row_identities(inputs, y)
             if structure.groups is None:
                 structure = Structure(identities, structure.times)

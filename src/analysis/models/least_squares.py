@@ -1,6 +1,7 @@
 """One factorisation of a design matrix, shared by every target that is fitted to it."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -112,7 +113,7 @@ def _largest_norm(combinations: np.ndarray, columns: np.ndarray) -> float:
 
 def _singular_directions(columns: np.ndarray, scale: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Right singular vectors and values of the scaled design, by a running QR factorisation."""
-    triangle = np.empty((0, len(columns)))
+    triangle: Any = np.empty((0, len(columns)))
     for part in _chunks(columns):
         triangle = np.linalg.qr(np.vstack([triangle, columns[:, part].T * scale]), mode="r")
     _, sizes, directions = np.linalg.svd(triangle, full_matrices=False)

@@ -68,7 +68,6 @@ class Tabulated:
     """
 
     POINTS: ClassVar[int] = 384
-    BINS: ClassVar[int] = 48
     EXACT_UP_TO: ClassVar[int] = 200
 
     inverse: Smearing
@@ -86,11 +85,12 @@ class Tabulated:
         grid: np.ndarray,
         bounds: Bounds,
         cap_terms: bool = False,
+        bins: int = 48,
     ) -> Self:
         count = len(residuals)
         if count <= cls.EXACT_UP_TO:
             return cls(inverse, residuals, np.full(count, 1 / count), bounds, cap_terms)
-        nodes, weights = _summary(residuals, cls.BINS)
+        nodes, weights = _summary(residuals, bins)
         direct = cls(inverse, nodes, weights, bounds, cap_terms)
         return cls(inverse, nodes, weights, bounds, cap_terms, (grid, direct(grid)))
 

@@ -117,7 +117,9 @@ class BoxCox(Transform):
     def smearing(self, residuals: np.ndarray, y: np.ndarray, bounds: Bounds) -> Smearing:
         grid = self.forward(np.geomspace(y.min(), y.max(), Tabulated.POINTS))
         # With a negative power the inverse has a pole, and a term near it would swamp the mean.
-        return Tabulated.build(self.inverse, residuals, grid, bounds, cap_terms=self.power < 0)
+        # The steep approach to that pole also needs a finer summary.
+        bins = 48 if self.power > -0.25 else 600
+        return Tabulated.build(self.inverse, residuals, grid, bounds, self.power < 0, bins)
 
 
 @dataclass(frozen=True)

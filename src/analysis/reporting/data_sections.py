@@ -9,6 +9,7 @@ from analysis.data.dates import CLOCK
 from analysis.data.header import match_column
 from analysis.evaluation.comparison import Comparison
 from analysis.reporting.blocks import Block, Link, Paragraph, Table
+from analysis.reporting.numbers import brief
 from analysis.text import counted, listed, shortened
 
 _SCALERS = {
@@ -16,7 +17,7 @@ _SCALERS = {
     "minmax": "Scaled to run from 0 to 1",
     "robust": "Centred on the median and divided by the interquartile range",
     "power": "Yeo-Johnson power transform, then standardised",
-    "tanh": "tanh of the value over the column's mean size",
+    "tanh": "tanh of the value over the column’s mean size",
     "log": "Logged, if non-negative with skewness above 1",
 }
 
@@ -66,7 +67,7 @@ def preprocessing_table(result: Comparison) -> Table:
     wide = ", extended by its own width each way" if result.options.clip == "wide" else ""
     rows.append(["Predictions", f"Capped at the range of the training target{wide}"])
     caption = (
-        "Preprocessing. Whatever has to be learned is learned from each split's training rows."
+        "Preprocessing. Whatever has to be learned is learned from each split’s training rows."
     )
     return Table("preprocessing", caption, ["Applies to", "Treatment"], rows, "ll")
 
@@ -115,8 +116,5 @@ def _values(reader: ColumnReader, column: pd.Series) -> str:
         return "none"
     if reader.kind == "date" and reader.date_form != CLOCK:
         return " to ".join(str(np.datetime64(int(end // 1), "D")) for end in ends)
-    year_like = ends[0] >= 1000 and ends[1] <= 2100
-    texts = (
-        f"{end:,.0f}" if 1000 <= abs(end) < 1e12 and not year_like else f"{end:.4g}" for end in ends
-    )
-    return " to ".join(texts).replace("-", "−")
+    years = ends[0] >= 1000 and ends[1] <= 2100
+    return " to ".join(f"{end:.0f}" if years else brief(end) for end in ends)

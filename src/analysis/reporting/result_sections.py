@@ -109,7 +109,7 @@ def fits(result: Comparison, diagnostics: Diagnostics, rival: str | None) -> Fig
     return Figure(
         "fits",
         f"Actual values (top) and residuals, actual minus predicted (bottom), against the "
-        f"prediction, for {drawn}the first split's {count:,} test rows. A perfect model would lie "
+        f"prediction, for {drawn}the first split’s {count:,} test rows. A perfect model would lie "
         "on the lines.",
         f"Actual values and residuals against predictions for {' and '.join(names)}.",
         figures.fits(diagnostics.holdout, names, result.target, result.dataset.unit),
@@ -122,7 +122,7 @@ def all_candidates(result: Comparison, metrics: tuple[str, ...]) -> list[Block]:
     return [
         Figure(
             "candidates",
-            "Every candidate's gain over raw, with its 95% interval. Open dots use smearing, the "
+            "Every candidate’s gain over raw, with its 95% interval. Open dots use smearing, the "
             f"grey band is ±{MARGIN:g}%, and an arrowhead marks a loss that is off the scale.",
             f"Interval plot of {len(result.candidates)} candidates. The lowest "
             f"{result.metric.upper()} is that of {result.ranked[0]}.",
@@ -154,7 +154,7 @@ def explanation(result: Comparison, diagnostics: Diagnostics) -> list[Block]:
     else:
         sentences.append("There is no Box-Cox profile: it needs a positive target and spare rows.")
     caption = (
-        "The standard deviation of the first split's test residuals, on the scale that each model "
+        "The standard deviation of the first split’s test residuals, on the scale that each model "
         "fits, in bins of its prediction. A flat line is what the model assumes."
     )
     if profile:
@@ -215,4 +215,4 @@ def intervals(result: Comparison, diagnostics: Diagnostics) -> list[Block]:
 
 
 def per_split_download(result: Comparison) -> Download:
-    return Download("splits", "every candidate's scores on each split", to_csv(result.per_split()))
+    return Download("splits", "every candidate’s scores on each split", to_csv(result.per_split()))

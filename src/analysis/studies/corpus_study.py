@@ -19,7 +19,7 @@ OPTIONS = Options(clip="range")
 OUTER_SPLITS = 10
 SKEWNESS_RULE = 1.0
 RESAMPLES = 2000
-PICK = "skewlab's pick"
+PICK = "skewlab’s pick"
 
 
 @dataclass(frozen=True, eq=False)

@@ -54,7 +54,7 @@ def run_tanh_study(dataset: Dataset) -> TanhResults:
     scalers = (*RIVALS, INPUTS_ONLY)
     cells = [(model, scaler) for model in reversed(MODELS) for scaler in scalers]
     tasks: list[tuple[Any, ...]] = [(_procedure, dataset, scaler) for scaler in scalers]
-    tasks += [(_fair_errors, dataset, *cell) for cell in cells]
+    tasks += [(fair_errors, dataset, *cell) for cell in cells]
     outcomes = list(run_tasks(_call, tasks, -1, prefer="processes"))
 
     errors: dict[str, dict[str, np.ndarray]] = {model: {} for model in MODELS}
@@ -83,7 +83,7 @@ def _forest(budget: ForestBudget) -> Any:
     return RandomForestRegressor(budget.trees, min_samples_leaf=2, random_state=0)
 
 
-def _fair_errors(dataset: Dataset, model: str, scaler: str) -> dict[str, np.ndarray]:
+def fair_errors(dataset: Dataset, model: str, scaler: str) -> dict[str, np.ndarray]:
     options, budget = Options(model=model, scaler=scaler, clip="range"), ForestBudget.of(dataset)
     if model == "forest":
         options = replace(options, model=_forest(budget), splits=budget.splits)

@@ -18,15 +18,11 @@ from analysis.reporting.blocks import (
 from analysis.text import printable
 
 FOLDER = "generated"
-_WORD_JOINER = "\u2060"
 
 
 def escape(text: str) -> str:
     """Text that Quarto shows as it is: no markup, maths, citation or shortcode."""
-    text = printable(text).strip()
-    # Pandoc passes these on unescaped, and Typst would start a list or heading with them.
-    guard = _WORD_JOINER if re.match(r"([-+/]|=+|\d+\.)(\s|$)", text) else ""
-    return guard + re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", printable(text).strip())
 
 
 def to_markdown(blocks: Iterable[Block], prefix: str) -> tuple[str, dict[str, bytes]]:
@@ -75,7 +71,7 @@ def _table(table: Table, prefix: str) -> str:
     # Pandoc takes the columns' relative widths from these dashes. Headings may wrap; cells,
     # up to a point, should not.
     widths = [
-        max(*(len(word) + 1 for word in f"{head} .".split()), *(min(len(c), 44) for c in cells)) + 3
+        max(len(head) + 1 if len(head) < 13 else 11, *(min(len(cell), 48) for cell in cells)) + 3
         for head, *cells in zip(table.columns, *table.rows, strict=True)
     ]
     rule = [

@@ -23,9 +23,10 @@ def to_pdf(title: str, subtitle: str, blocks: Sequence[Block]) -> bytes:
         if not isinstance(block, Download)
     ]
     report = {"title": printable(title), "subtitle": printable(subtitle), "blocks": content}
+    fonts: Any = [str(Path(matplotlib.get_data_path()) / "fonts" / "ttf")]
     return typst.compile(
         TEMPLATE.read_bytes(),
-        font_paths=[str(Path(matplotlib.get_data_path()) / "fonts" / "ttf")],
+        font_paths=fonts,
         sys_inputs={"report": json.dumps(report)},
     )
 

@@ -1,4 +1,4 @@
-# How a skewlab book is run and how it looks. Paths are relative to this file.
+# How a skewlab book is run and how it looks. Its _quarto.yml names the other files here.
 execute:
   echo: false
   warning: false
@@ -12,7 +12,6 @@ number-depth: 2
 
 format:
   html:
-    theme: [default, site.scss]
     # MathML needs no script from another host.
     html-math-method: mathml
     toc-depth: 2
@@ -21,5 +20,3 @@ format:
   typst:
     citeproc: true
     font-paths: generated/fonts
-    template-partials: [typst-show.typ]
-    filters: [callouts.lua]

@@ -8,7 +8,7 @@
 #set document(title: [$title$])
 #set page(
   paper: "a4",
-  margin: (x: 2.4cm, top: 2.4cm, bottom: 2.2cm),
+  margin: (x: 2.4cm, top: 2.1cm, bottom: 2.1cm),
   numbering: none,
   footer: context if here().page() > 1 {
     let chapters = query(heading.where(level: 1)).filter(it => it.location().page() <= here().page())
@@ -16,13 +16,14 @@
     [#if chapters.len() > 0 { chapters.last().body } #h(1fr) #counter(page).display("1")]
   },
 )
-#set text(font: ("Libertinus Serif", "DejaVu Sans"), size: 10.5pt, lang: "en")
+#set text(font: ("Libertinus Serif", "DejaVu Sans"), size: 10.2pt, lang: "en")
 #set par(leading: 0.6em, spacing: 1.05em, justify: true)
 #show link: set text(fill: rgb("#00639b"))
 #show raw: set text(size: 8.3pt)
-#show raw.where(block: true): set block(fill: luma(245))
+#show raw.where(block: true): set block(fill: luma(245), breakable: false)
 
-#set heading(numbering: (..levels) => if levels.pos().len() < 3 { numbering("1.1", ..levels) })
+#set heading(numbering: "1.1")
+#show heading.where(level: 3): set heading(numbering: none)
 #show heading: set text(fill: ink, hyphenate: false)
 #show heading: set par(justify: false)
 #show heading: set block(above: 1.6em, below: 0.8em)
@@ -50,12 +51,9 @@
   align(left, text(size: 9pt, fill: muted, it))
 })
 // Only long tables may run over a page break.
-#show figure.where(kind: "quarto-float-tbl"): it => layout(size => {
-  let long = measure(it.body, width: size.width).height > 11cm
-  show figure: set block(breakable: long)
-  it
-})
-#set table(inset: (x: 4pt, y: 3.4pt), stroke: (x, y) => (
+#show figure.where(kind: "quarto-float-tbl"): set block(breakable: true)
+#show table: it => block(breakable: it.children.len() > 20 * it.columns.len(), it)
+#set table(inset: (x: 5.5pt, y: 3.3pt), stroke: (x, y) => (
   top: if y == 0 { 0.8pt + ink } else if y == 1 { 0.5pt + ink } else { 0.3pt + luma(220) },
   bottom: 0.8pt + ink,
 ))

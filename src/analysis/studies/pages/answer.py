@@ -44,7 +44,8 @@ def _guide(found: Corpus, regrets: dict[str, dict[str, float]]) -> Table:
         best = min((policy for policy in means if policy != PICK), key=means.__getitem__)
         return [
             f"Compare by {metric.upper()}. If you cannot, the best rule of thumb is “{best}”.",
-            f"Comparing loses {fixed(means[PICK], 1)}% to the best remedy; that rule {fixed(means[best], 1)}%.",
+            f"Comparing loses {fixed(means[PICK], 1)}% to the best remedy; that rule "
+            f"{fixed(means[best], 1)}%.",
         ]
 
     plain, logged = (found.skewed_counts("rmse", flag) for flag in (False, True))
@@ -60,7 +61,7 @@ def _guide(found: Corpus, regrets: dict[str, dict[str, float]]) -> Table:
         [
             "The inputs are skewed too",
             "Try logging them along with the target.",
-            f"On skewed targets, the log's RMSE record goes from {plain['better']} wins and "
+            f"On skewed targets, the log’s RMSE record goes from {plain['better']} wins and "
             f"{plain['worse']} losses to {logged['better']} and {logged['worse']}.",
         ],
         [

@@ -61,7 +61,7 @@ def _hurts_when_symmetric(entries: Sequence[Entry]) -> list[Block]:
     for entry in level:
         gain = log_gain(entry, "rmse")
         text.append(
-            f"On {entry.title} the log's RMSE gain is {change(gain.percent)}%: {gain.verdict}."
+            f"On {entry.title} the log’s RMSE gain is {change(gain.percent)}%: {gain.verdict}."
         )
     return [Paragraph(" ".join(text))]
 
@@ -74,7 +74,8 @@ def _grows_with_skewness(entries: Sequence[Entry]) -> list[Block]:
     for metric, (slope, _, half) in lines.items():
         text.append(
             f"For {metric.upper()} the fitted line changes by {change(slope)} points of gain per "
-            f"unit of skewness, with a 95% interval of {fixed(slope - half, 1)} to {fixed(slope + half, 1)}."
+            f"unit of skewness, with a 95% interval of {fixed(slope - half, 1)} to "
+            f"{fixed(slope + half, 1)}."
         )
     return [Paragraph(" ".join(text))]
 
@@ -86,7 +87,7 @@ def _insurance(entry: Entry) -> list[Block]:
         raw, log = result.candidates["raw"], result.candidates["log1p"]
         errors = [amount(candidate.errors["rmse"].mean) for candidate in (raw, log)]
         rows.append([inputs, *errors, *(gain_with_interval(log.gains[m]) for m in METRICS)])
-    columns = ["Inputs", "Raw RMSE", "Log RMSE", "Log's RMSE gain %", "Log's MAE gain %"]
+    columns = ["Inputs", "Raw RMSE", "Log RMSE", "Log’s RMSE gain %", "Log’s MAE gain %"]
     caption = "Insurance, without and with a smoker × obesity term. Errors are in USD."
 
     flat, split = raw_effects(plain)["smoker"], raw_effects(wider)
@@ -98,9 +99,9 @@ def _insurance(entry: Entry) -> list[Block]:
     return [
         Table("insurance", caption, columns, rows, "lrrrr"),
         Paragraph(
-            f"The surcharge {surcharge}. The study's model puts it at {amount(flat)} USD for every "
+            f"The surcharge {surcharge}. The study’s model puts it at {amount(flat)} USD for every "
             f"smoker; with the new term it is {amount(lean)} USD for smokers who are not obese and "
-            f"{amount(obese)} USD for those who are, and the raw model's RMSE changes by "
+            f"{amount(obese)} USD for those who are, and the raw model’s RMSE changes by "
             f"{change(-saved)}%. With the term in both models, the log {effect(gain, 'rmse')}. So "
             f"the claim that these effects add, and do not multiply, is {account}."
         ),

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.evaluation.diagnostics import LEVEL
-from analysis.evaluation.verdicts import Gain
+from analysis.evaluation.verdicts import Gain, Verdict
 from analysis.models.candidates import CANDIDATES, SMEARING
 from analysis.options import METRICS
 from analysis.reporting.blocks import Block, Callout, Download, Figure, Paragraph, Table
@@ -22,7 +22,7 @@ from analysis.studies.pages import corpus_figures as figures
 from analysis.studies.shelf import Sections, Shelf, coverage_text
 from analysis.text import counted, listed
 
-VERDICTS = ("better", "equivalent", "inconclusive", "worse")
+VERDICTS: tuple[Verdict, ...] = ("better", "equivalent", "inconclusive", "worse")
 COVERAGE_BAND = (0.85, 0.95)
 
 
@@ -71,11 +71,13 @@ class Corpus:
 
     def finding(self) -> str:
         counts, rho = self.skewed_counts("rmse"), self.correlation("skewness", "rmse")
+        logged = self.skewed_counts("rmse", logged_inputs=True)
         answer = {1: "rises with", 0: "has no clear relation to", -1: "falls with"}[rho.sign]
         return (
-            f"Across {self.covers}, the log's gain in RMSE {answer} the skewness of the target. Of "
+            f"Across {self.covers}, the log’s gain in RMSE {answer} the skewness of the target. Of "
             f"the {len(self.skewed)} targets with skewness above {SKEWNESS_RULE:g}, the log is "
-            f"clearly better on {counts['better']} and clearly worse on {counts['worse']}."
+            f"clearly better on {counts['better']} and clearly worse on {counts['worse']} "
+            f"({logged['better']} and {logged['worse']} if skewed inputs are logged too)."
         )
 
 
@@ -84,7 +86,6 @@ def sections(shelf: Shelf) -> Sections:
     return {
         "finding": [Callout(found.finding())],
         "covers": found.covers,
-        "clip": corpus_study.OPTIONS.clip,
         "outer": str(corpus_study.OUTER_SPLITS),
         "resamples": f"{corpus_study.RESAMPLES:,}",
         "predictors": _predictors(found),
@@ -94,8 +95,8 @@ def sections(shelf: Shelf) -> Sections:
         "policies": _policies(found),
         "intervals": _intervals(found),
         "members": [
+            Download("results", "the per-dataset results", to_csv(_frame(found))),
             _members_table(found),
-            Download("results", "every result of this chapter", to_csv(_frame(found))),
         ],
     }
 
@@ -127,14 +128,15 @@ def _predictors(found: Corpus) -> list[Block]:
     return [
         Figure(
             "predictors",
-            "The gain of log1p over raw against skewness (top) and Box-Cox λ (bottom). Each mark is "
+            "The gain of log1p over raw against skewness (top) and Box-Cox λ (bottom). Each "
+            "mark is "
             "a dataset. The gain axis is linear within ±10% and logarithmic beyond.",
-            "Four scatter plots of the log's gain against skewness and against Box-Cox lambda.",
+            "Four scatter plots of the log’s gain against skewness and against Box-Cox lambda.",
             figures.predictors([{m: found.points(p, m) for m in METRICS} for p in names]),
         ),
         Table(
             "correlations",
-            "Spearman's rank correlation with the gain of log1p, and its 95% bootstrap interval. "
+            "Spearman’s rank correlation with the gain of log1p, and its 95% bootstrap interval. "
             "λ exists only for positive targets.",
             ["Predictor", "Datasets", "With RMSE gain", "With MAE gain"],
             rows,
@@ -196,10 +198,11 @@ def _heatmaps(found: Corpus) -> list[Block]:
         blocks.append(
             Figure(
                 f"heatmap-{metric}",
-                f"Gain in {metric.upper()} over raw, in percent. Datasets are in order of skewness, "
-                "given in brackets. A dash marks a candidate that cannot take the target's zeros.",
+                f"Gain in {metric.upper()} over raw, in percent. Datasets are in order of "
+                "skewness, "
+                "given in brackets. A dash marks a candidate that cannot take the target’s zeros.",
                 f"Heatmap of {metric.upper()} gains for every dataset and candidate.",
-                gain_heatmap(gains, rows, CANDIDATES[1:], row_height=0.15),
+                gain_heatmap(gains, rows, CANDIDATES[1:], row_height=0.185),
             )
         )
     return blocks
@@ -211,7 +214,8 @@ def policy_sentence(found: Corpus, metric: str) -> str:
     return (
         f"By {metric.upper()}, {PICK} loses {fixed(means[PICK], 1)}% on average to the best "
         f"candidate in hindsight. The best rule of thumb, “{rules[0]}”, loses "
-        f"{fixed(means[rules[0]], 1)}%, and the worst, “{rules[-1]}”, {fixed(means[rules[-1]], 1)}%."
+        f"{fixed(means[rules[0]], 1)}%, and the worst, “{rules[-1]}”, "
+        f"{fixed(means[rules[-1]], 1)}%."
     )
 
 
@@ -237,7 +241,8 @@ def _policies(found: Corpus) -> list[Block]:
         ),
         Figure(
             "policies",
-            "Regret of each policy on each dataset (dots) and on average (bars). The axis is linear "
+            "Regret of each policy on each dataset (dots) and on average (bars). The axis is "
+            "linear "
             "up to 1% and logarithmic beyond.",
             "Strip plots of the regret of six policies, for RMSE and MAE.",
             figures.regrets(regrets),
@@ -275,7 +280,7 @@ def _intervals(found: Corpus) -> list[Block]:
     )
     return [
         Paragraph(
-            f"Averaged over the datasets, the candidates' {LEVEL:.0%} intervals cover from "
+            f"Averaged over the datasets, the candidates’ {LEVEL:.0%} intervals cover from "
             f"{share(min(means))} to {share(max(means))} of test targets. {exceptions}"
         ),
         Table(

@@ -31,7 +31,7 @@ class Points:
 @style.drawing
 def predictors(rows: Sequence[Mapping[str, Points]]) -> Figure:
     """A row of panels against skewness and, if given, a second against Box-Cox λ."""
-    figure, grid = style.panels(len(rows), 2, 0.5 + 2.6 * len(rows), sharey=True, squeeze=False)
+    figure, grid = style.panels(len(rows), 2, 1.1 + 2.0 * len(rows), sharey=True, squeeze=False)
     for place, (pair, row) in enumerate(zip(grid, rows, strict=True)):
         for axes, (metric, points) in zip(pair, row.items(), strict=True):
             _scatter(axes, points)

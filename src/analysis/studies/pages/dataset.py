@@ -74,7 +74,10 @@ def _finding(entry: Entry, rival: str | None) -> str:
         return (
             f"{text} Among all the remedies, the pick is {means} for means and typical cases alike."
         )
-    return f"{text} Among all the remedies, the pick is {means} for means and {typical} for typical cases."
+    return (
+        f"{text} Among all the remedies, the pick is {means} for means and {typical} for "
+        "typical cases."
+    )
 
 
 def _advice(result: Comparison) -> str:

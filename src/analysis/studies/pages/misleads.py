@@ -33,7 +33,7 @@ def sections(shelf: Shelf) -> Sections:
         f"{change(min(g), 0)}% to {change(max(g), 0)}%" for g in gains.values()
     )
     contrast = (
-        f"On simulated targets of equal skewness, the log's gain in RMSE runs from {additive} when "
+        f"On simulated targets of equal skewness, the log’s gain in RMSE runs from {additive} when "
         f"the effects add, and from {multiplicative} when they multiply."
     )
     return {
@@ -80,7 +80,7 @@ def _totals(entries: Sequence[Entry]) -> list[Block]:
     short = sum(row["log"] < 1 for row in ratios.values())
     return [
         Paragraph(
-            f"The log's predictions fall short of the actual total on {short} of {len(entries)} "
+            f"The log’s predictions fall short of the actual total on {short} of {len(entries)} "
             f"datasets. The lowest is {lowest}, at {share(ratios[lowest]['log'])}."
         ),
         Table(
@@ -104,7 +104,8 @@ def _smearing(entries: Sequence[Entry]) -> list[Block]:
     factor, needed = fifths[worst.title]
     return [
         Paragraph(
-            f"Against the plain log, smearing clearly lowers RMSE on {listed(helped) or 'none of the datasets'} "
+            "Against the plain log, smearing clearly lowers RMSE on "
+            f"{listed(helped) or 'none of the datasets'} "
             f"and clearly raises it on {listed(hurt) or 'none'}. It does worst on {worst.title}, "
             f"where its gain over the log is {change(gains[worst.title].percent)}%. There it "
             f"multiplies every prediction by {fixed(factor)}, while the highest fifth of the "
@@ -112,7 +113,7 @@ def _smearing(entries: Sequence[Entry]) -> list[Block]:
         ),
         Figure(
             "smearing",
-            "The multiplier that would make each fifth of the log model's predictions add up to "
+            "The multiplier that would make each fifth of the log model’s predictions add up to "
             "its actual total (dots), and the single one that smearing applies (dashed). Fitted on "
             "all rows, before any cap.",
             "The correction needed in each fifth of the predictions, for two datasets.",
@@ -129,8 +130,10 @@ def _glm(entries: Sequence[Entry]) -> list[Block]:
     verdicts = [entry.full.gain("poisson", over="log", metric="rmse").verdict for entry in entries]
     return [
         Paragraph(
-            f"By RMSE, Poisson regression is clearly better than the log on {verdicts.count('better')} "
-            f"of the {len(entries)} datasets, and clearly worse on {verdicts.count('worse') or 'none'}."
+            "By RMSE, Poisson regression is clearly better than the log on "
+            f"{verdicts.count('better')} "
+            f"of the {len(entries)} datasets, and clearly worse on "
+            f"{verdicts.count('worse') or 'none'}."
         ),
         Table("glm", "The gain in RMSE over raw, in percent.", ["Dataset", *names], rows, "lrrrr"),
     ]
@@ -151,12 +154,11 @@ def _median(entries: Sequence[Entry]) -> list[Block]:
             ]
         )
         if log.verdict == "better":
-            shares.append(
-                f"{share((median.percent or 0) / (log.percent or 1), 0)} of it on {entry.title}"
-            )
+            part = (median.percent or 0) / (log.percent or 1)
+            shares.append(f"{share(part, 0)} on {entry.title}")
     text = (
-        f"Where the log has a clear gain in MAE, median regression gets {listed(shares)}, with no "
-        "transform at all."
+        "Where the log has a clear gain in MAE, the share of that gain that median regression "
+        f"gets, with no transform at all, is {listed(shares)}."
         if shares
         else "The log has no clear gain in MAE on these datasets."
     )
@@ -172,8 +174,9 @@ def _units(entries: Sequence[Entry]) -> list[Block]:
     curves = {e.title: experiments.gains_by_unit(e.full) for e in (by_gain[-1], by_gain[0])}
     own, thousandths = (int(np.argmin(abs(np.log10(UNIT_FACTORS) - power))) for power in (0, -3))
     text = " ".join(
-        f"On {title}, the RMSE gain of log1p is {change(curve[own])}% in the target's own unit, "
-        f"{change(curve[thousandths])}% in thousands of it and {change(curve[thousandths - 3])}% in millions."
+        f"On {title}, the RMSE gain of log1p is {change(curve[own])}% in the target’s own unit, "
+        f"{change(curve[thousandths])}% in thousands of it and "
+        f"{change(curve[thousandths - 3])}% in millions."
         for title, curve in curves.items()
     )
     return [

@@ -50,7 +50,7 @@ def sections(shelf: Shelf) -> Sections:
         skew_rows.append([entry.title, *pairs, fixed(skewness(entry.full.dataset.y))])
 
     finding = (
-        f"Of the log study's published figures for {coverage_text(len(entries), missing)}, "
+        f"Of the log study’s published figures for {coverage_text(len(entries), missing)}, "
         f"{checked - len(departures)} of {checked} are matched to the last printed digit."
     )
     if departures:
@@ -67,7 +67,7 @@ def sections(shelf: Shelf) -> Sections:
         "scores": [
             Table(
                 "scores",
-                "The log study's scores, as mean ± standard deviation, with the published digits.",
+                "The log study’s scores, as mean ± standard deviation, with the published digits.",
                 ["Dataset", "Model", "Source", "R²", "RMSE", "MAE"],
                 score_rows,
                 "lllrrr",
@@ -140,11 +140,11 @@ def _tanh(shelf: Shelf) -> list[Block]:
     covers = coverage_text(len(found), [shelf.specs[name].title for name in missing])
     return [
         Paragraph(
-            f"Of {covers}, the rerun procedure ranks tanh first on {firsts.count(INPUTS_ONLY)}."
+            f"The rerun covers {covers}. It ranks tanh first on {firsts.count(INPUTS_ONLY)}."
         ),
         Table(
             "tanh",
-            "The tanh study's RMSE, published and from its procedure run again on seeded splits.",
+            "The tanh study’s RMSE, published and from its procedure run again on seeded splits.",
             ["Dataset", "Scaler", "Published", "Rerun", "Difference %"],
             rows,
             "llrrr",

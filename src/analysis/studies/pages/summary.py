@@ -91,7 +91,7 @@ def _overview(entries: Sequence[Entry]) -> list[Block]:
             "overview",
             "The gain from the log, with its 95% interval. Datasets are in order of skewness, "
             "which is given in brackets.",
-            "Interval plot of the log's gain in RMSE and MAE for each dataset.",
+            "Interval plot of the log’s gain in RMSE and MAE for each dataset.",
             figures.overview(names, gains),
         )
     ]
@@ -122,7 +122,7 @@ def _trend(entries: Sequence[Entry]) -> list[Block]:
             "trend",
             "Error reduction from the log against the skewness of the target, with a "
             "least-squares line.",
-            "Two scatter plots of the log's gain against skewness, for RMSE and for MAE.",
+            "Two scatter plots of the log’s gain against skewness, for RMSE and for MAE.",
             figures.trend([entry.title for entry in entries], series),
         )
     ]
@@ -134,7 +134,7 @@ def _log_heatmap(entries: Sequence[Entry]) -> list[Block]:
         Figure(
             "heatmap",
             "Percentage improvement from the log. Blue is a gain and orange a loss.",
-            "Heatmap of the log's percentage gain by dataset and error measure.",
+            "Heatmap of the log’s percentage gain by dataset and error measure.",
             gain_heatmap(gains, [entry.title for entry in entries], ["RMSE", "MAE"]),
         )
     ]
@@ -150,7 +150,7 @@ def _shift(entries: Sequence[Entry]) -> list[Block]:
         Figure(
             "shift",
             "Skewness of the target before and after log(1 + y).",
-            "Horizontal bars of each target's skewness before and after the log.",
+            "Horizontal bars of each target’s skewness before and after the log.",
             figures.shift([e.title for e in entries], [(s.before, s.after) for s in shapes]),
         ),
     ]
@@ -188,7 +188,7 @@ def _candidate_heatmaps(entries: Sequence[Entry]) -> list[Block]:
     return [
         Figure(
             f"candidates-{metric}",
-            f"Every candidate's gain in {metric.upper()} over raw, in percent. A dash marks one "
+            f"Every candidate’s gain in {metric.upper()} over raw, in percent. A dash marks one "
             "that does not apply.",
             f"Heatmap of {metric.upper()} gains by dataset and candidate.",
             gain_heatmap(

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
 from analysis.evaluation.verdicts import Gain
 from analysis.reporting.figures import style
@@ -45,7 +46,8 @@ def trend(names: Sequence[str], series: Mapping[str, Series]) -> Figure:
 
 def _name_points(axes: Axes, names: Sequence[str], x: np.ndarray, y: np.ndarray) -> None:
     """Each name goes on the first side of its point that is free, or is left off."""
-    taken, points = [], axes.transData.transform(np.column_stack([x, y]))
+    taken: list[Bbox] = []
+    points = axes.transData.transform(np.column_stack([x, y]))
     sides = [((0, 5), "center", "bottom"), ((0, -6), "center", "top"), ((5, 0), "left", "center")]
     for name, point in zip(names, zip(x, y, strict=True), strict=True):
         for offset, across, up in [*sides, ((-5, 0), "right", "center")]:

@@ -13,7 +13,7 @@ from analysis.errors import UnavailableError
 from analysis.reporting import data_sections
 from analysis.reporting.blocks import Block, Callout, Figure, Paragraph, Table
 from analysis.reporting.figures import style
-from analysis.reporting.numbers import amount
+from analysis.reporting.numbers import amount, brief
 from analysis.studies.shelf import Sections, Shelf, coverage_text
 from analysis.studies.tanh_data import PREPARED
 from analysis.studies.tanh_study import (
@@ -34,7 +34,7 @@ LABELS = {
     INPUTS_AND_TARGET: "tanh, inputs and target",
 }
 TANH = (INPUTS_ONLY, INPUTS_AND_TARGET)
-_MARKS = {"better": " ▲", "worse": " ▼"}
+_MARKS = {"better": "▲ ", "worse": "▼ "}
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +128,7 @@ def _conversion(found: list[Case]) -> list[Block]:
         Figure(
             "conversion",
             "Mean test RMSE of least squares and of a constant over 20 splits. The hatched bars "
-            "use the published conversion, and are not errors on the target's scale.",
+            "use the published conversion, and are not errors on the target’s scale.",
             "Bars of RMSE under the published conversion and under honest scoring.",
             _conversion_bars(bars, [case.dataset.unit for case in found]),
         ),
@@ -141,7 +141,7 @@ def _case_blocks(label: str, case: Case) -> list[Block]:
     rows = [
         [model.capitalize()]
         + [
-            amount(row[name]) + _MARKS.get(results.over_standard[model][name].verdict, "")
+            _MARKS.get(results.over_standard[model][name].verdict, "") + amount(row[name])
             for name in LABELS
         ]
         for model, row in results.rmse.items()
@@ -170,7 +170,8 @@ def _case_blocks(label: str, case: Case) -> list[Block]:
         ),
         Table(
             f"{label}-scalers",
-            f"{case.title}: mean test RMSE in {dataset.unit}. ▲ is better and ▼ worse than standard "
+            f"{case.title}: mean test RMSE in {dataset.unit}. ▲ is better and ▼ worse than "
+            "standard "
             f"scaling, by the paired interval. Forests have {results.budget.trees} trees and use "
             f"{results.budget.splits} splits; the other models use 20.",
             ["Model", *LABELS.values()],
@@ -204,11 +205,14 @@ def _column_histograms(dataset: Dataset) -> Canvas:
     figure, grid = style.panels(rows, 4, 0.98 * rows)
     for name, (before, after) in zip(names, grid.reshape(-1, 2), strict=False):
         values = dataset.frame[name].dropna().to_numpy()
-        style.histogram(before, values, style.colour("raw"), 30)
-        style.histogram(after, np.tanh(values / np.abs(values).mean()), style.colour("tanh"), 30)
+        scaled = np.tanh(values / np.abs(values).mean())
         before.set_title(style.label(name), fontsize=7.5)
-        for axes in (before, after):
-            style.compact(axes.xaxis, ticks=2)
+        for axes, shown, ink in ((before, values, "raw"), (after, scaled, "tanh")):
+            style.histogram(axes, shown, style.colour(ink), 30)
+            ends = shown.min(), shown.max()
+            axes.set_xticks(ends, [brief(end) for end in ends])
+            for tick, side in zip(axes.get_xticklabels(), ("left", "right"), strict=True):
+                tick.set_horizontalalignment(side)
             axes.tick_params(labelsize=7)
             axes.set_yticks([])
             axes.spines["left"].set_visible(False)

@@ -9,8 +9,6 @@ from analysis.studies.shelf import Sections, Shelf
 
 def sections(shelf: Shelf) -> Sections:
     few = ("log", "log+smearing", "sqrt", "poisson")
-    result = run_comparison(
-        *load(shelf.data / "california_kaggle.csv", "median_house_value", candidates=few)
-    )
+    result = run_comparison(*load(shelf.data / "diamonds.csv", "price", candidates=few))
     notes = [verdict.inputs_text(result), *result.dataset.notes, *result.advice]
     return {"example": [*verdict.answer(result), verdict.ranked_table(result), Bullets(notes)]}

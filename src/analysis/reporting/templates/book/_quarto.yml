@@ -5,6 +5,13 @@ project:
 metadata-files:
   - theme/theme.yml
 
+format:
+  html:
+    theme: [default, theme/site.scss]
+  typst:
+    template-partials: [theme/typst-show.typ]
+    filters: [theme/pdf.lua]
+
 book:
   title: Should we transform the target?
   subtitle: A comparison on held-out rows

@@ -1,0 +1,27 @@
+import pytest
+
+from analysis.cli import main
+from tests.support import sales
+
+
+@pytest.fixture(autouse=True)
+def no_shared_state(monkeypatch):
+    monkeypatch.delenv("SKEWLAB_CACHE", raising=False)
+    monkeypatch.delenv("SKEWLAB_DATA", raising=False)
+
+
+@pytest.fixture
+def sales_file(tmp_path):
+    sales().to_csv(tmp_path / "sales.csv", index=False)
+    return tmp_path / "sales.csv"
+
+
+@pytest.fixture
+def skewlab(capsys):
+    """Runs the command, and returns its status, stdout and stderr."""
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return status, *capsys.readouterr()
+
+    return run

@@ -1,0 +1,207 @@
+"""Splits, verdicts, the recommendation and its wording."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.model_selection import GroupShuffleSplit
+
+from analysis import InputError, compare
+from analysis.evaluation.results import CandidateResult, Summary, recommend
+from analysis.evaluation.verdicts import Gain, verdict_of
+from tests.support import sales
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "verdict"),
+    [
+        (0.2, 0.9, "equivalent"),
+        (-1, 1, "equivalent"),
+        (0.1, 3, "better"),
+        (-3, -0.1, "worse"),
+        (-0.1, 3, "inconclusive"),
+    ],
+)
+def test_verdicts(low, high, verdict):
+    assert verdict_of(low, high) == verdict
+
+
+def candidate(gain, verdict, total=1.0):
+    error, gains = Summary(100 - gain, 1), Gain(gain, (0, 0), verdict)
+    return CandidateResult(
+        {"rmse": error, "mae": error}, {"rmse": gains, "mae": gains}, error, total, 0
+    )
+
+
+@pytest.mark.parametrize(
+    ("log", "metric", "rows", "expected"),
+    [
+        (candidate(0.9, "better"), "rmse", 500, "raw"),
+        (candidate(3, "inconclusive"), "rmse", 100, "log"),
+        (candidate(3, "inconclusive"), "rmse", 99, "raw"),
+        (candidate(3, "better"), "rmse", 99, "log"),
+        (candidate(3, "inconclusive", 0.9), "rmse", 500, "raw"),
+        (candidate(3, "inconclusive", 0.9), "mae", 500, "log"),
+        (candidate(3, "better", 0.9), "rmse", 500, "log"),
+    ],
+)
+def test_recommendation_rule(log, metric, rows, expected):
+    assert recommend({"raw": candidate(0, "baseline"), "log": log}, metric, rows) == expected
+
+
+def test_a_barred_leader_gives_way_to_the_next():
+    results = {"raw": candidate(0, "baseline"), "log": candidate(5, "inconclusive", 0.8)}
+    assert recommend(results | {"poisson": candidate(4, "inconclusive")}, "rmse", 500) == "poisson"
+
+
+def test_json_shape():
+    data = json.loads(json.dumps(compare(sales(), "price").to_dict(), allow_nan=False))
+    assert (data["target"], data["rows"], data["inputs"]) == ("price", 120, ["area", "age", "town"])
+    assert data["candidates"]["raw"]["mae"]["verdict"] == "baseline"
+    best = data["candidates"][data["recommended"]]
+    assert set(best) == {"rmse", "mae", "r2", "total_ratio", "clipped"}
+    assert set(best["rmse"]) == {"mean", "std", "gain", "interval", "verdict"}
+    assert "median" not in data["candidates"] and data["skipped"] == {}
+
+
+def test_a_perfect_fit_has_no_gain():
+    frame = sales().assign(price=lambda f: 3 * f.area + 2 * f.age)
+    result = compare(frame, "price")
+    log = json.loads(json.dumps(result.to_dict(), allow_nan=False))["candidates"]["log"]["rmse"]
+    assert (result.recommended, log["gain"], log["interval"]) == ("raw", None, None)
+
+
+def test_the_sentence_says_how_sure_it_is():
+    assert compare(sales(), "price").to_dict()["summary"].startswith("Use ")
+    assert (
+        "gain over median regression"
+        in compare(sales(), "price", metric="mae").to_dict()["summary"]
+    )
+    random = np.random.default_rng(0)
+    linear = sales(300).assign(price=lambda f: 100 + f.area + random.normal(0, 10, 300))
+    assert compare(linear, "price").to_dict()["summary"].startswith("No clear gain over raw")
+    noise = compare(linear.assign(price=random.lognormal(size=300)), "price", metric="mae")
+    assert "No model beats a constant (the median)" in noise.to_dict()["summary"]
+
+
+def test_glms_run_only_beside_the_linear_model():
+    assert set(compare(sales(), "price", model=Ridge(), splits=2).skipped) == {"poisson", "gamma"}
+    assert compare(sales(), "price", model=LinearRegression(), splits=2).skipped == {}
+
+
+def test_a_failing_candidate_is_listed_and_not_scored():
+    class Fussy(Ridge):
+        def fit(self, X, y):
+            if y.max() < 1.01:
+                raise ValueError("too small")
+            return super().fit(X, y)
+
+    result = compare(sales(), "price", model=Fussy(), candidates=["tanh", "log"], splits=2)
+    assert result.skipped == {"tanh": "the fit failed: too small"}
+    assert list(result.candidates) == ["raw", "log"]
+
+
+def test_group_splits_are_scikit_learns():
+    frame = sales(200).assign(shop=[f"s{n % 23:02}" for n in range(200)])
+    result = compare(frame, "price", group="shop", seed=3)
+    expected = next(
+        GroupShuffleSplit(1, test_size=0.2, random_state=4).split(frame, groups=frame.shop)
+    )
+    assert [rows.tolist() for rows in result.splits[1]] == [rows.tolist() for rows in expected]
+    assert "shop" not in result.dataset.inputs and "23 groups in 'shop'" in " ".join(
+        str(result).split()
+    )
+
+
+def test_ordered_splits_train_on_the_past_and_keep_ties_together():
+    days = pd.Timestamp("2024-01-01") + pd.to_timedelta(np.arange(210) * 37 % 30, "D")
+    result = compare(sales(210).assign(day=days.strftime("%d/%m/%Y")), "price", order_by="day")
+    tested = []
+    for index in range(result.splits.count):
+        train, test = result.splits[index]
+        assert days[train].max() < days[test].min()
+        assert len(train) == (days < days[test].min()).sum()
+        tested += test.tolist()
+    assert len(tested) == len(set(tested)) == 105
+
+
+def test_trees_keep_identical_rows_on_one_side():
+    frame = pd.concat([sales(60)] * 3)
+    result = compare(frame, "price", model="tree", candidates=["log"], splits=3)
+    train, test = result.splits[0]
+    assert not set(train % 60) & set(test % 60)
+    assert compare(frame, "price", splits=2).splits.kind == "random"
+
+
+@pytest.mark.parametrize(
+    ("leak", "relation"),
+    [
+        (lambda f: {"rest": f.price - 3 * f.age}, "linear combination of 'age' and 'rest'"),
+        (lambda f: {"rate": (f.price / f.area).round(3)}, "product or ratio of 'area' and 'rate'"),
+        (lambda f: {"logged": np.log(f.price).round(3)}, "in step with 'logged'"),
+        (lambda f: {"band": pd.qcut(f.price, 4, list("abcd"))}, "bands by 'band'"),
+    ],
+)
+def test_leaks_lead_the_verdict(leak, relation):
+    frame = sales(1500)
+    summary = compare(frame.assign(**leak(frame)), "price", splits=2).to_dict()["summary"]
+    assert summary.startswith("Likely leak") and relation in summary and "--drop" in summary
+    assert not compare(frame, "price", splits=2).warnings
+
+
+def test_one_extreme_value_that_decides_the_verdict_is_flagged_and_kept():
+    frame = sales(300)
+    frame.loc[41, "price"] = 90_000_000
+    result = compare(frame, "price")
+    assert (
+        "90,000,000 in row 42" in result.warnings[0] and "decide the verdict" in result.warnings[0]
+    )
+    assert result.dataset.rows == 300
+
+
+def test_suggestions():
+    frame = sales(200).assign(
+        sold=pd.date_range("2020-01-01", periods=200), startHour=np.arange(200) % 24
+    )
+    frame["plot size"] = np.random.default_rng(0).lognormal(size=200)
+    notes = " ".join(compare(frame, "price", splits=2).notes)
+    for option in ("--order-by sold", "--categorical startHour", "'plot size' is skewed too"):
+        assert option in notes
+    followed = compare(frame, "price", order_by="sold", categorical=["startHour"], scaler="log")
+    assert "--" not in " ".join(followed.notes)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"candidates": ["poison"]}, "Did you mean 'poisson'"),
+        ({"metric": "r2"}, "Unknown metric"),
+        ({"splits": 1}, "splits must be"),
+        ({"jobs": 0}, "jobs must be"),
+        ({"drop": ["aera"]}, "Did you mean 'area'"),
+        ({"drop": ["price"]}, "is the target"),
+        ({"group": "town"}, "3 groups"),
+        ({"order_by": "town"}, "needs dates or numbers"),
+        ({"group": "town", "order_by": "age"}, "cannot be combined"),
+    ],
+)
+def test_bad_options(options, message):
+    with pytest.raises(InputError, match=message):
+        compare(sales(), "price", **options)
+
+
+def test_the_callers_frame_is_left_alone():
+    frame = sales().astype({"age": float})
+    frame.loc[3, "age"] = np.nan
+    before = frame.copy()
+    result = compare(frame, "price")
+    expected = result.fit().predict(before)
+    pd.testing.assert_frame_equal(frame, before)
+    frame.loc[:, "area"] = 0.0
+    assert (result.fit().predict(before) == expected).all()
+
+
+def test_a_notebook_shows_a_table():
+    assert compare(sales(), "price", splits=2)._repr_html_().count("<tr") == 15

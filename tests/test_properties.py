@@ -1,0 +1,89 @@
+"""Seeded checks of what must hold for any table."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from analysis import compare
+from analysis.data.loading import load
+from analysis.evaluation.engine import Experiment
+from analysis.models.candidates import CANDIDATES
+from analysis.models.least_squares import LeastSquares
+from analysis.models.transforms import TRANSFORMS
+from tests.support import sales
+
+
+@pytest.mark.parametrize("name", TRANSFORMS)
+def test_transforms_rise_and_round_trip(name):
+    random = np.random.default_rng(0)
+    for _ in range(25):
+        y = np.sort(random.uniform(0.05, 1, 40) ** 2) * 10 ** random.uniform(-6, 9)
+        y -= y[10] * (TRANSFORMS[name].domain == "any")
+        x = random.normal(size=(40, 2))
+        transform = TRANSFORMS[name].fit(y, lambda x=x: LeastSquares(x))
+        assert (np.diff(transform.forward(y)) > 0).all()
+        assert transform.inverse(transform.forward(y)) == pytest.approx(y, rel=1e-8, abs=0)
+
+
+@pytest.mark.parametrize("scaler", ["none", "tanh", "log"])
+def test_the_inputs_units_do_not_matter(scaler):
+    frame = sales(200).assign(size=lambda f: np.exp(f.area / 30).round(-1))
+    rescaled = frame.assign(area=frame.area * 1e7, age=frame.age / 1e5, size=frame["size"] / 7)
+    first, second = (
+        compare(f, "price", metric="mae", scaler=scaler, splits=3) for f in (frame, rescaled)
+    )
+    for name in CANDIDATES:
+        assert second.errors(name) == pytest.approx(first.errors(name), rel=1e-5), name
+
+
+@pytest.mark.parametrize("model", ["ridge", "lasso"])
+def test_the_targets_unit_does_not_matter_to_penalised_models(model):
+    frame = sales()
+    first, second = (
+        compare(f, "price", model=model, candidates=["sqrt", "log"], splits=3).to_frame().rmse_gain
+        for f in (frame, frame.assign(price=frame.price / 1e8))
+    )
+    assert second.to_dict() == pytest.approx(first.to_dict(), abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("model", "scaler"),
+    [
+        ("linear", "none"),
+        ("linear", "log"),
+        ("linear", "power"),
+        ("ridge", "tanh"),
+        ("tree", "none"),
+    ],
+)
+def test_test_rows_never_change_what_is_learned(model, scaler):
+    frame = sales(300).astype({"age": float, "price": float})
+    frame.loc[::9, "age"] = np.nan
+    experiment = Experiment(*load(frame, "price", model=model, scaler=scaler))
+    train, test = experiment.splits[0]
+    changed = frame.copy()
+    changed.loc[test, ["area", "age", "price"]] *= np.random.default_rng(0).uniform(1, 1e9, (60, 3))
+    changed.loc[test, "town"] = "another"
+
+    def learned(table):
+        fits, inputs = Experiment(*load(table, "price", model=model, scaler=scaler)).fit(
+            (train, train), CANDIDATES
+        )
+        return {
+            name: fitted.predict(scores).tolist() for name, fitted, scores in fits.scores(inputs)
+        }
+
+    assert len(learned(frame)) >= 12
+    assert learned(changed) == learned(frame)
+
+
+@pytest.mark.parametrize("rows", [30, 100, 300])
+def test_a_true_raw_model_is_rarely_beaten(rows):
+    tables, beaten = 60, 0
+    for seed in range(tables):
+        random = np.random.default_rng([rows, seed])
+        frame = pd.DataFrame(random.normal(size=(rows, 3)), columns=list("abc"))
+        frame["y"] = 20 + frame.to_numpy() @ [3, 2, 1] + random.normal(0, 2, rows)
+        result = compare(frame, "y")
+        beaten += result.gain(result.recommended).verdict == "better"
+    assert beaten <= 0.05 * tables

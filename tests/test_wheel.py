@@ -1,0 +1,38 @@
+"""The built wheel, installed in a new environment away from the checkout."""
+
+import json
+import subprocess
+import sys
+import venv
+
+import pytest
+
+from tests.support import ROOT, html_text, pdf_text, render
+
+pytestmark = pytest.mark.wheel
+
+
+def test_all_four_commands_from_the_wheel(tmp_path, sales_file):
+    def run(*command, cwd=tmp_path):
+        return subprocess.run(
+            command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True
+        ).stdout
+
+    run(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", ROOT)
+    [wheel] = (tmp_path / "dist").glob("*.whl")
+    venv.create(tmp_path / "env", with_pip=True)
+    run(tmp_path / "env/bin/pip", "install", "--quiet", "-c", ROOT / "constraints.txt", wheel)
+    skewlab, table = tmp_path / "env/bin/skewlab", [sales_file, "--target", "price"]
+
+    summary = json.loads(run(skewlab, "compare", *table, "--json"))["summary"]
+    for name in ("report.html", "report.pdf"):
+        run(skewlab, "report", *table, "-o", name)
+    assert summary in html_text(tmp_path / "report.html")
+    assert "Should you transform price?" in pdf_text(tmp_path / "report.pdf")
+
+    run(skewlab, "init", "book")
+    run(skewlab, "add", *table, cwd=tmp_path / "book")
+    # No environment is activated: the book itself must lead Quarto to the right Python.
+    render(tmp_path / "book", QUARTO_PYTHON="", VIRTUAL_ENV="", PATH="/usr/bin:/bin")
+    assert "covers 2 datasets" in html_text(tmp_path / "book/_site/chapters/summary.html")
+    assert "covers 2 datasets" in pdf_text(tmp_path / "book/_site/book.pdf")
