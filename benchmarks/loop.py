@@ -86,24 +86,25 @@ def peer(name: str) -> BaseEstimator:
 
 def measure() -> Iterator[Row]:
     frame = load(ROOT / "data/diamonds.yml")[0].frame.reset_index(drop=True)
-    X, y = pd.DataFrame(frame.drop(columns="price")).to_numpy(), frame["price"].to_numpy()
+    everything = list(compare(frame, "price").candidates)
+    yield race("Diamonds: `raw`, `log1p`, `sqrt`", frame, THREE, target=10, repeats=9)
+    as_saved = pd.read_csv(ROOT / "data/diamonds.csv")
+    yield race("The same, with the grades as text", as_saved, THREE, target=10, repeats=9)
+    yield race(f"Diamonds: all {len(everything)} default candidates", frame, everything, 5, 3)
+
+
+def race(work: str, frame: pd.DataFrame, names: list[str], target: float, repeats: int) -> Row:
+    X = pd.get_dummies(frame.drop(columns="price"), drop_first=True).to_numpy(float)
+    y = frame["price"].to_numpy(float)
     splits = [train_test_split(np.arange(len(y)), test_size=0.2, random_state=s) for s in range(20)]
 
-    def loop(names: list[str], jobs: int) -> None:
+    def ours() -> str:
+        return compare(frame, "price", candidates=names).recommended
+
+    def loop(jobs: int) -> None:
         for name in names:
             cross_validate(peer(name), X, y, cv=splits, scoring=SCORING, n_jobs=jobs)
 
-    everything = list(compare(frame, "price").candidates)
-    for work, names, target, repeats in (
-        ("Diamonds: `raw`, `log1p`, `sqrt`", THREE, 10, 9),
-        (f"Diamonds: all {len(everything)} default candidates", everything, 5, 3),
-    ):
-        ours = partial(compare, frame, "price", candidates=names)
-        # The peer gets the better of one process with threaded BLAS, and one process per core.
-        jobs = [
-            lambda ours=ours: ours().recommended,
-            partial(loop, names, 1),
-            partial(loop, names, -1),
-        ]
-        seconds, *peers = medians(jobs, repeats)
-        yield Row(work, seconds, min(peers), target, faster=True)
+    # The peer gets the better of one process with threaded BLAS, and one process per core.
+    seconds, *peers = medians([ours, partial(loop, 1), partial(loop, -1)], repeats)
+    return Row(work, seconds, min(peers), target, faster=True)

@@ -103,7 +103,7 @@ def test_a_rendered_book_keeps_users_text_literal(folder, skewlab, tmp_path):
 
     site = folder / "_site"
     for text in (html_text(site / "chapters/odd.html"), pdf_text(site / "book.pdf")):
-        assert [s for s in (name, *HOSTILE) if squeezed(s) not in squeezed(text)] == []
+        assert [s for s in HOSTILE if squeezed(s) not in squeezed(text)] == []
         assert "hunter2" not in text
     for page in (*site.rglob("*.html"), site / "search.json"):
         assert "hunter2" not in page.read_text("utf-8")

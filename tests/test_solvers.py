@@ -11,11 +11,12 @@ from sklearn.preprocessing import StandardScaler
 
 from analysis import TargetRegressor, compare
 from analysis.data.loading import load
+from analysis.evaluation.engine import Experiment
 from analysis.models.bounds import Bounds
 from analysis.models.least_squares import LeastSquares
 from analysis.models.transforms import TRANSFORMS, BoxCox
 from analysis.studies.shelf import LOG_STUDY
-from tests.support import local_spec
+from tests.support import DATA, local_spec
 
 pytestmark = pytest.mark.filterwarnings("ignore::analysis.errors.ClippedPredictionWarning")
 
@@ -117,6 +118,25 @@ def test_gaps_are_filled_as_scikit_learn_fills_them():
     expected = peer.predict(test.sort_index().fillna(train.median())).clip(known.min(), known.max())
     result = compare(local_spec("california_kaggle"), candidates=["raw"], splits=2)
     assert result.diagnostics.holdout.predicted["raw"] == pytest.approx(expected, rel=1e-8)
+
+
+@pytest.mark.parametrize("inputs", [["cut", "color", "clarity"], ["carat", "x", "cut", "clarity"]])
+def test_categories_stored_by_combination_give_the_fit_of_their_dummies(inputs):
+    frame = pd.read_csv(DATA / "diamonds.csv")[::9][[*inputs, "price"]]
+    dummies = pd.get_dummies(frame, dtype=float)
+    stored, dense = (compare(f, "price", metric="mae", splits=2) for f in (frame, dummies))
+    experiment = Experiment(stored.dataset, stored.options)
+    assert (
+        experiment.encoder().fit_transform(experiment.columns, stored.splits[0][0]).table
+        is not None
+    )
+    for name in dense.candidates:
+        assert stored.errors(name) == pytest.approx(
+            dense.errors(name), rel=1e-4 if name == "median" else 1e-7
+        )
+    assert stored.diagnostics.to_frame().width["poisson"] == pytest.approx(
+        dense.diagnostics.to_frame().width["poisson"]
+    )
 
 
 def direct_smearing(transform, scores, residuals, bounds):

@@ -45,3 +45,8 @@ def printable(text: str) -> str:
 def signed(value: float, digits: int = 1) -> str:
     """With a real minus sign, and none on a value that rounds to zero."""
     return f"{value:z,.{digits}f}".replace("-", "−")
+
+
+def brief(value: float) -> str:
+    """At most four significant digits, or a whole number if it is large."""
+    return signed(value, 0) if 1000 <= abs(value) < 1e12 else f"{value:z.4g}".replace("-", "−")

@@ -54,11 +54,14 @@ class ColumnReader:
             finite = self._finite(stored, cells)
             return Reading(floats if finite is stored else finite)
 
+        if self.kind == "number" and self.decimal == "." and cells.dtype == "str":
+            plain = numbers.plain_numbers(cells.mask(cells == ""))
+            if plain is not None:
+                return Reading(self._finite(plain, cells))
+
         stored, text = stored_and_text(cells, self.kind)
         values = pd.Series(np.nan, index=cells.index)
         for part in (stored.astype(float), self._from_text(text)):
-            if len(part) == len(cells) and not part.hasnans:
-                return Reading(self._finite(part.to_numpy(), cells))
             values.loc[part.index] = part
         return Reading(self._finite(values.to_numpy(), cells), text[values[text.index].isna()])
 

@@ -38,8 +38,14 @@ def choose_readers(
         if is_numeric(cells) or types.is_timedelta64_dtype(cells):
             readers[name] = ColumnReader(name, "number")
             continue
-        if kind is None and _has_no_digits(cells):
+        if kind is None and _holds_labels(cells):
             readers[name] = ColumnReader(name, "category")
+            continue
+
+        plain = cells.dtype == "str" and not options.date_format and options.decimal != ","
+        if plain and (marks := _plain_marks(cells.mask(cells == ""))) is not None:
+            readers[name] = ColumnReader(name, "number")
+            proven |= marks
             continue
 
         stored, text = stored_and_text(cells, "number")
@@ -50,10 +56,6 @@ def choose_readers(
             if form is not None:
                 readers[name] = ColumnReader(name, "date", date_form=form)
                 continue
-        if options.decimal != "," and _proves_point(text):
-            readers[name] = ColumnReader(name, "number")
-            proven.add(".")
-            continue
         parts = numbers.split_numbers(text.drop_duplicates())
         unit = _shared_unit(name, parts, text, len(stored), required=kind == "number")
         if unit is None:
@@ -105,16 +107,20 @@ def _are_date_codes(cells: pd.Series, options: Options) -> bool:
     return dates.fits(sample.astype("int64").astype("str"), str(options.date_format))
 
 
-def _has_no_digits(cells: pd.Series) -> bool:
-    """A quick way out for the commonest text column: a few words, repeated."""
-    words = {category_key(value) for value in spread_sample(cells, 200).dropna()} - {None}
-    return len(words) > 1 and not any(map(str.isdigit, "".join(map(str, words))))
+def _holds_labels(cells: pd.Series) -> bool:
+    """A quick way out for the commonest text column: a few words or codes, repeated."""
+    keys = {category_key(value) for value in set(spread_sample(cells, 200).dropna().tolist())}
+    labels = [key for key in keys if key is not None]
+    return len(labels) > 1 and all(map(numbers.is_label, labels))
 
 
-def _proves_point(text: pd.Series) -> bool:
-    """Whether all cells are plain numbers, and one of them cannot be a count of thousands."""
-    proof = r"\.\d{1,2}$|\.\d{4}|^-?0?\.|\d{4}\."
-    return (
-        bool(spread_sample(text).str.contains(proof).any())
-        and numbers.plain_numbers(text) is not None
-    )
+def _plain_marks(text: pd.Series) -> set[str] | None:
+    """A quick way out for numbers as a program writes them: the decimal mark that they prove.
+
+    None if they are not such numbers, or if all of their points could mark thousands.
+    """
+    if numbers.plain_numbers(text) is None:
+        return None
+    if spread_sample(text).str.contains(r"\.\d{1,2}$|\.\d{4}|^-?0?\.|\d{4}\.").any():
+        return {"."}
+    return None if text.str.contains(".", regex=False).any() else set()

@@ -65,6 +65,13 @@ def _plain_unit(unit: str) -> str:
     return re.sub(r"(?<=\w{2})s$", "", unit)
 
 
+def is_label(text: str) -> bool:
+    """Whether it is surely no number or date: it has no digit, or is a code such as `VS1`."""
+    if not re.search(r"\d", text):
+        return True
+    return text.isalnum() and text[0].isalpha() and not re.match(_CURRENCY, text, re.IGNORECASE)
+
+
 def is_one_currency(units: pd.Series) -> bool:
     return units.nunique() == 1 and bool(re.fullmatch(_CURRENCY, units.iloc[0], re.IGNORECASE))
 

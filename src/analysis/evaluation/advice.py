@@ -11,7 +11,7 @@ from analysis.data.screening import is_whole
 from analysis.models.encoding import Columns, kept_levels
 from analysis.models.skewness import gains_from_log
 from analysis.options import Options
-from analysis.text import counted, listed, names, quoted
+from analysis.text import brief, counted, listed, names, quoted
 
 _CODE_NAME = re.compile(
     r"(^|[\W_])(hour|hr|month|mnth|mo|weekday|dow|day.?of.?week|season|quarter|zip(code)?|"
@@ -76,7 +76,7 @@ def extreme_rows(dataset: Dataset, columns: Columns) -> dict[str, np.ndarray]:
 def describe_extremes(dataset: Dataset, extremes: dict[str, np.ndarray]) -> str:
     parts = [
         f"{counted(len(rows), 'value')} of {quoted(name)} ({'up to ' if len(rows) > 1 else ''}"
-        f"{dataset.frame[name].iloc[rows[0]]:,.7g} in row {dataset.frame.index[rows[0]]})"
+        f"{brief(dataset.frame[name].iloc[rows[0]])} in row {dataset.frame.index[rows[0]]})"
         for name, rows in extremes.items()
     ]
     return f"Extreme values, far from all others, were kept: {listed(parts, 4)}."
@@ -84,8 +84,8 @@ def describe_extremes(dataset: Dataset, extremes: dict[str, np.ndarray]) -> str:
 
 def _pooling_notes(columns: Columns) -> list[str]:
     pooled = []
-    for name, codes in columns.codes.items():
-        counts = np.bincount(codes)
+    for name in columns.levels:
+        counts = np.bincount(columns.codes(name))
         # Pooling is decided on each split's training rows, which are about four fifths of these.
         rare = np.count_nonzero(counts) - len(kept_levels(np.floor(0.8 * counts).astype(int), True))
         if rare:

@@ -109,7 +109,7 @@ def check_intervals(
     if splits.kind != "order":
         count = min(count, MAX_SPLITS, -(-ENOUGH_TEST_ROWS // len(splits[0][1])))
     tasks = ((experiment, index, names) for index in range(count))
-    tallies = list(run_tasks(_interval_tallies, tasks, experiment.jobs(jobs)))
+    tallies = list(run_tasks(_interval_tallies, tasks, experiment.jobs(jobs, len(names))))
     intervals = {}
     for name in names:
         thirds = np.sum([tally[name] for tally in tallies], axis=0)

@@ -11,6 +11,7 @@ from analysis.errors import InputError
 from analysis.evaluation.parallel import default_jobs, run_tasks
 from analysis.evaluation.splits import Splits, plan_splits
 from analysis.models.candidates import obstacles
+from analysis.models.design import Design
 from analysis.models.encoding import Columns, Encoder, kept_levels
 from analysis.models.fitting import Fits, Recipe, fit_candidates, is_least_squares
 from analysis.models.folds import Fold
@@ -57,8 +58,8 @@ class Experiment:
         self.recipe = recipe_of(options)
         self._encoding = (options.scaler, options.model, dataset.pool_rare)
         self.width = len(self.columns.numbers) + sum(
-            len(kept_levels(np.bincount(codes), dataset.pool_rare))
-            for codes in self.columns.codes.values()
+            len(kept_levels(np.bincount(self.columns.codes(name)), dataset.pool_rare))
+            for name in self.columns.levels
         )
         cells = self.width * dataset.rows
         if self.width > limits.MAX_ENCODED_COLUMNS or cells > limits.MAX_ENCODED_CELLS:
@@ -68,8 +69,9 @@ class Experiment:
                 f"{limits.MAX_ENCODED_CELLS:,} cells. Leave some out with --drop."
             )
 
-    def jobs(self, wanted: int | None) -> int | None:
-        return wanted or default_jobs(self.width * len(self.y), not self.recipe.is_linear)
+    def jobs(self, wanted: int | None, candidates: int) -> int | None:
+        cells = self.width * len(self.y)
+        return wanted or default_jobs(cells, candidates, heavy=not self.recipe.is_linear)
 
     def encoder(self) -> Encoder:
         return Encoder(*self._encoding)
@@ -79,7 +81,7 @@ class Experiment:
         inputs = self.encoder().fit_transform(self.columns, np.arange(len(self.y)))
         return LeastSquares(inputs, overwrite=True)
 
-    def fit(self, fold: Fold, names: Sequence[str]) -> tuple[Fits, np.ndarray]:
+    def fit(self, fold: Fold, names: Sequence[str]) -> tuple[Fits, Design]:
         """The candidates fitted to the training rows, and the encoded test rows."""
         train, test = fold
         encoder = self.encoder()
@@ -109,8 +111,11 @@ def evaluate(
     runnable = [name for name in names if name not in skipped]
     count = experiment.splits.count
     tasks = ((experiment, index, runnable) for index in range(count))
+    # After freeing one large block, glibc keeps smaller ones on its heap. Otherwise it returns
+    # each split's arrays to the kernel, and faulting them back in takes a third of the time.
+    np.empty(31_000_000, np.uint8)
     outcomes = []
-    for outcome in run_tasks(_score_split, tasks, experiment.jobs(jobs)):
+    for outcome in run_tasks(_score_split, tasks, experiment.jobs(jobs, len(runnable))):
         outcomes.append(outcome)
         skipped |= outcome[1]
         if "raw" in skipped:

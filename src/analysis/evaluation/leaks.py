@@ -101,8 +101,8 @@ def _exact_terms(inputs: dict[str, np.ndarray], y: np.ndarray) -> list[str]:
 
 def _bands_of(columns: Columns, y: np.ndarray, rows: np.ndarray) -> list[str]:
     found, order = [], rows[np.argsort(y[rows])]
-    for name, codes in columns.codes.items():
-        ordered = codes[order]
+    for name, codes in columns.pattern_codes.items():
+        ordered = codes[columns.patterns[order]]
         changes = np.flatnonzero(ordered[1:] != ordered[:-1])
         levels = np.count_nonzero(np.bincount(ordered))
         if len(changes) + 1 == levels and 3 <= levels <= len(rows) / 5:

@@ -13,8 +13,8 @@ from threadpoolctl import ThreadpoolController
 from analysis.errors import InputError
 
 Result = TypeVar("Result")
-# Below this, a task is mostly Python, and threads only queue for the interpreter.
-THREADED_CELLS = 200_000
+# Below this many cells times candidates, threads mostly queue for the interpreter.
+THREADED_WORK = 5_000_000
 # Each job holds a copy of the training rows, so large tables get few jobs unless more are asked.
 LARGE_CELLS = 10_000_000
 
@@ -24,11 +24,11 @@ def check_jobs(jobs: int | None) -> None:
         raise InputError(f"jobs must be a whole number, or -1 for all cores, not {jobs}.")
 
 
-def default_jobs(cells: int, heavy: bool) -> int | None:
+def default_jobs(cells: int, candidates: int, heavy: bool) -> int | None:
     """None leaves the choice to an enclosing `joblib.parallel_config`."""
     if get_active_backend()[1] not in (None, 1):
         return None
-    if cells < THREADED_CELLS and not heavy:
+    if cells * candidates < THREADED_WORK and not heavy:
         return 1
     return min(cpu_count(), 2 if cells > LARGE_CELLS else 8)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from analysis.errors import InputError
 from analysis.models.candidates import base_of
+from analysis.models.design import Design
 from analysis.models.fitting import Fits, FittedCandidate, Recipe, fit_candidates
 from analysis.models.folds import Structure
 
@@ -80,8 +81,8 @@ def _mean_and_spread(
 
 
 def _rows(inputs: Any, rows: np.ndarray) -> Any:
-    if isinstance(inputs, np.ndarray):
-        return inputs.T.take(rows, axis=-1).T
+    if isinstance(inputs, Design):
+        return inputs.take(rows)
 
     from analysis.models.learners import rows_of
 

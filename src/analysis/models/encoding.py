@@ -6,33 +6,44 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from analysis.models.design import Design
+
 MAX_LEVELS = 100
 PENALISED = ("ridge", "lasso")
 
 
 class Columns:
-    """Clean inputs as plain arrays, ready to be read many times. Nothing is copied."""
+    """Clean inputs as plain arrays, ready to be read many times."""
 
     def __init__(self, frame: pd.DataFrame) -> None:
         self.rows = len(frame)
         self.numbers: dict[str, np.ndarray] = {}
+        # Each row's combination of categories, and each combination's code in each column.
         # Code 0 is a gap, and code k is levels[k − 1].
-        self.codes: dict[str, np.ndarray] = {}
+        self.patterns = np.zeros(self.rows, np.intp)
+        self.pattern_codes: dict[str, np.ndarray] = {}
         self.levels: dict[str, pd.Index] = {}
         for name, column in frame.items():
-            if isinstance(column.dtype, pd.CategoricalDtype):
-                self.codes[name] = column.array.codes.astype(np.int32) + 1
-                self.levels[name] = column.cat.categories
-            else:
+            if not isinstance(column.dtype, pd.CategoricalDtype):
                 self.numbers[name] = column.to_numpy()
+                continue
+            self.levels[name] = column.cat.categories
+            base = len(self.levels[name]) + 1
+            self.patterns, found = pd.factorize(self.patterns * base + column.array.codes + 1, True)
+            earlier, codes = np.divmod(found, base)
+            self.pattern_codes = {key: known[earlier] for key, known in self.pattern_codes.items()}
+            self.pattern_codes[name] = codes.astype(np.int32)
         self.with_gaps = {name for name, values in self.numbers.items() if np.isnan(values.min())}
+
+    def codes(self, name: str) -> np.ndarray:
+        return self.pattern_codes[name][self.patterns]
 
 
 def kept_levels(counts: np.ndarray, pool_rare: bool) -> np.ndarray:
     """The codes that get a column of their own, given how many training rows each has."""
     if not pool_rare:
         return np.flatnonzero(counts)
-    fewest = np.clip(counts.sum() // 100, 2, 10)
+    fewest = min(max(counts.sum() // 100, 2), 10)
     commonest = np.argsort(-counts, kind="stable")[:MAX_LEVELS]
     return np.sort(commonest[counts[commonest] >= fewest])
 
@@ -45,17 +56,19 @@ class _Dummies:
     kept: np.ndarray
     pooled: bool
 
-    @property
-    def width(self) -> int:
-        return len(self.kept) + self.pooled
+    @classmethod
+    def of(cls, levels: pd.Index, codes: np.ndarray, sizes: np.ndarray, pool: bool) -> "_Dummies":
+        counts = np.bincount(codes, sizes, minlength=len(levels) + 1).astype(int)
+        kept = kept_levels(counts, pool)
+        return cls(levels, kept, counts[kept].sum() < counts.sum())
 
-    def write(self, codes: np.ndarray, levels: pd.Index, out: np.ndarray) -> None:
-        places = np.full(len(self.levels) + 2, len(self.kept), np.int32)
+    def encode(self, codes: np.ndarray, levels: pd.Index) -> np.ndarray:
+        places = np.full(len(self.levels) + 2, len(self.kept))
         places[self.kept] = np.arange(len(self.kept))
         if levels is not self.levels:
             known = self.levels.get_indexer(levels)
             places = places[np.append(0, np.where(known < 0, -1, known + 1))]
-        np.equal(places.take(codes), np.arange(self.width, dtype=np.int32)[:, None], out=out)
+        return places[codes] == np.arange(len(self.kept) + self.pooled)[:, None]
 
 
 class Encoder:
@@ -70,42 +83,45 @@ class Encoder:
 
             self._scaler = make_scaler(scaler, standardise=penalised)
 
-    def fit_transform(
-        self, columns: Columns, rows: np.ndarray, *, keep: bool = False
-    ) -> np.ndarray:
+    def fit_transform(self, columns: Columns, rows: np.ndarray, *, keep: bool = False) -> Design:
         """Learn from `rows` and encode them. `keep` readies the encoder for other tables."""
         self._fills = {
             name: _median(values[rows])
             for name, values in columns.numbers.items()
             if keep or name in columns.with_gaps
         }
-        self._dummies = {}
-        for name, codes in columns.codes.items():
-            counts = np.bincount(codes.take(rows), minlength=len(columns.levels[name]) + 1)
-            kept = kept_levels(counts, self._pool_rare)
-            self._dummies[name] = _Dummies(
-                columns.levels[name], kept, counts[kept].sum() < len(rows)
-            )
         return self._encode(columns, rows, fit=True)
 
-    def transform(self, columns: Columns, rows: np.ndarray) -> np.ndarray:
+    def transform(self, columns: Columns, rows: np.ndarray) -> Design:
         return self._encode(columns, rows, fit=False)
 
-    def _encode(self, columns: Columns, rows: np.ndarray, *, fit: bool) -> np.ndarray:
-        place = len(columns.numbers)
-        design = np.empty((place + sum(part.width for part in self._dummies.values()), len(rows)))
-        for out, (name, values) in zip(design, columns.numbers.items(), strict=False):
+    def _encode(self, columns: Columns, rows: np.ndarray, *, fit: bool) -> Design:
+        numbers = np.empty((len(columns.numbers), len(rows)))
+        for out, (name, values) in zip(numbers, columns.numbers.items(), strict=True):
             values.take(rows, out=out, mode="clip")
             if name in columns.with_gaps:
                 out[np.isnan(out)] = self._fills[name]
-        if self._scaler is not None and place:
+        if self._scaler is not None and len(numbers):
             scale = self._scaler.fit_transform if fit else self._scaler.transform
-            design[:place] = np.asarray(scale(design[:place].T)).T
-        for name, dummies in self._dummies.items():
-            out = design[place : place + dummies.width]
-            dummies.write(columns.codes[name].take(rows), columns.levels[name], out)
-            place += dummies.width
-        return design.T
+            numbers[:] = np.asarray(scale(numbers.T)).T
+        if not columns.levels:
+            return Design(numbers)
+
+        patterns = columns.patterns.take(rows)
+        sizes = np.bincount(patterns)
+        present = np.flatnonzero(sizes)
+        codes = {name: known[present] for name, known in columns.pattern_codes.items()}
+        if fit:
+            self._dummies = {
+                name: _Dummies.of(levels, codes[name], sizes[present], self._pool_rare)
+                for name, levels in columns.levels.items()
+            }
+        parts = [self._dummies[n].encode(codes[n], levels) for n, levels in columns.levels.items()]
+        table = np.vstack(parts, dtype=float)
+        design = Design(numbers, table, (np.cumsum(sizes > 0) - 1).take(patterns))
+        # The table pays only when it is short and stands for most of the columns.
+        pays = len(table) >= len(numbers) and len(present) * 10 <= len(rows)
+        return design if pays else Design(design.dense())
 
 
 def _median(values: np.ndarray) -> float:

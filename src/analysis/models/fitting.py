@@ -10,6 +10,7 @@ import numpy as np
 from analysis.errors import InputError, NotApplicableError
 from analysis.models.bounds import Bounds
 from analysis.models.candidates import SMEARING, base_of, obstacles
+from analysis.models.design import Design
 from analysis.models.folds import Structure
 from analysis.models.glm import VARIANCE_POWERS, fit_glm
 from analysis.models.least_squares import LeastSquares
@@ -93,10 +94,12 @@ def fit_candidates(
     names = list(names)
     skipped = obstacles(names, y, linear=recipe.is_linear)
     bounds = Bounds.of(y, recipe.clip)
-    linear = cache(lambda: LeastSquares(_numeric(inputs), overwrite=overwrite and recipe.is_linear))
-    if not recipe.is_linear:
+    if recipe.is_linear:
+        linear = cache(lambda: LeastSquares(inputs, overwrite=overwrite))
+    else:
         from analysis.models.learners import Learner
 
+        linear = cache(lambda: LeastSquares(_numeric(inputs)))
         learner = Learner(recipe.model, inputs, y, structure or Structure(), recipe.seed)
 
     def fit_base(base: str) -> tuple[Any, dict[str, FittedCandidate]]:
@@ -135,12 +138,14 @@ def fit_candidates(
     return Fits(wanted, skipped, tuple(predictors), tuple(models))
 
 
-def _numeric(inputs: Any) -> np.ndarray:
+def _numeric(inputs: Any) -> Design | np.ndarray:
     """Box-Cox needs the linear fit even beside a model that takes text, gaps or sparse inputs."""
+    if isinstance(inputs, Design):
+        return inputs
     try:
         array = np.asarray(inputs.toarray() if hasattr(inputs, "toarray") else inputs, dtype=float)
     except ValueError:
         array = np.array([np.nan])
-    if array is not inputs and not np.isfinite(array).all():
+    if not np.isfinite(array).all():
         raise NotApplicableError("λ comes from a linear fit, which cannot take text, NaN or inf")
     return array

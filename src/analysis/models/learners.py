@@ -12,9 +12,14 @@ from sklearn.linear_model import LassoCV, RidgeCV
 from sklearn.tree import DecisionTreeRegressor
 from sklearn.utils import _safe_indexing
 
+from analysis.models.design import Design
 from analysis.models.folds import Structure, row_identities
 
 RIDGE_PENALTIES = np.logspace(-4, 5, 19)
+
+
+def _for_estimator(inputs: Any) -> Any:
+    return inputs.dense().T if isinstance(inputs, Design) else inputs
 
 
 def rows_of(inputs: Any, rows: np.ndarray) -> Any:
@@ -25,7 +30,7 @@ class Learner:
     """Fits one kind of model to any number of targets on the same training rows."""
 
     def __init__(self, model: Any, inputs: Any, y: np.ndarray, structure: Structure, seed: int):
-        self._model, self._seed = model, seed
+        self._model, self._seed, inputs = model, seed, _for_estimator(inputs)
         self._order = np.arange(len(y))
         if not issparse(inputs):
             identities = row_identities(inputs, y)
@@ -90,5 +95,7 @@ class Learned:
         return hasattr(model, "coef_") or hasattr(model, "constant_")
 
     def predict(self, inputs: Any) -> np.ndarray:
-        values = np.asarray(self.estimator.predict(inputs), dtype=float).reshape(1, -1)
+        values = np.asarray(self.estimator.predict(_for_estimator(inputs)), dtype=float).reshape(
+            1, -1
+        )
         return self._level + self._spread * values

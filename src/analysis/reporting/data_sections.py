@@ -9,8 +9,7 @@ from analysis.data.dates import CLOCK
 from analysis.data.header import match_column
 from analysis.evaluation.comparison import Comparison
 from analysis.reporting.blocks import Block, Link, Paragraph, Table
-from analysis.reporting.numbers import brief
-from analysis.text import counted, listed, shortened
+from analysis.text import brief, counted, listed, shortened
 
 _SCALERS = {
     "standard": "Centred and divided by the standard deviation",

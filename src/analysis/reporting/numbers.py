@@ -18,11 +18,6 @@ def amount(value: float, like: float | None = None) -> str:
     return signed(value, max(0, 3 - math.floor(math.log10(size))) if size else 0)
 
 
-def brief(value: float) -> str:
-    """At most four significant digits, or a whole number if it is large."""
-    return signed(value, 0) if 1000 <= abs(value) < 1e12 else f"{value:z.4g}".replace("-", "−")
-
-
 def fixed(value: float | None, digits: int = 2) -> str:
     return NONE if value is None or not math.isfinite(value) else signed(value, digits)
 

@@ -13,7 +13,7 @@ from analysis.errors import UnavailableError
 from analysis.reporting import data_sections
 from analysis.reporting.blocks import Block, Callout, Figure, Paragraph, Table
 from analysis.reporting.figures import style
-from analysis.reporting.numbers import amount, brief
+from analysis.reporting.numbers import amount
 from analysis.studies.shelf import Sections, Shelf, coverage_text
 from analysis.studies.tanh_data import PREPARED
 from analysis.studies.tanh_study import (
@@ -23,7 +23,7 @@ from analysis.studies.tanh_study import (
     TanhResults,
     run_tanh_study,
 )
-from analysis.text import listed
+from analysis.text import brief, listed
 
 LABELS = {
     "standard": "Standard",
