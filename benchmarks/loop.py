@@ -96,12 +96,13 @@ def measure() -> Iterator[Row]:
 def race(work: str, frame: pd.DataFrame, names: list[str], target: float, repeats: int) -> Row:
     X = pd.get_dummies(frame.drop(columns="price"), drop_first=True).to_numpy(float)
     y = frame["price"].to_numpy(float)
-    splits = [train_test_split(np.arange(len(y)), test_size=0.2, random_state=s) for s in range(20)]
 
     def ours() -> str:
         return compare(frame, "price", candidates=names).recommended
 
     def loop(jobs: int) -> None:
+        rows = np.arange(len(y))
+        splits = [train_test_split(rows, test_size=0.2, random_state=seed) for seed in range(20)]
         for name in names:
             cross_validate(peer(name), X, y, cv=splits, scoring=SCORING, n_jobs=jobs)
 

@@ -14,6 +14,7 @@ def medians(jobs: list[Callable[[], object]], repeats: int, warm_up: bool = True
     seconds: list[list[float]] = [[] for _ in jobs]
     for _ in range(repeats + warm_up):
         for job, record in zip(jobs, seconds, strict=True):
+            time.sleep(0.2)  # Lets the BLAS threads of the job before stop spinning.
             start = time.perf_counter()
             job()
             record.append(time.perf_counter() - start)

@@ -204,6 +204,11 @@ def test_rows_that_differ_only_in_their_id_are_not_duplicates():
     assert load(frame, "price", drop_duplicates=True)[0].rows == 120
 
 
+def test_utf_8_symbols_among_numbers_are_not_taken_for_another_encoding(tmp_path):
+    text = written("area", "−{}".format).replace("ó", "o")
+    assert read(tmp_path, text).frame["area"].tolist() == (-CLEAN.area).tolist()
+
+
 def test_a_file_without_a_header(tmp_path):
     with pytest.raises(InputError, match=r"no header.*--header 0"):
         read(tmp_path, "\n".join(LINES))

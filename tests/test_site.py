@@ -144,3 +144,24 @@ def test_the_pdf_has_every_chapter_and_no_blank_page():
         r"^Chapter (\d+)", "\n".join(text.split("\n")[0] for text in texts), re.MULTILINE
     )
     assert len(set(chapters)) == len(PAGES) - 2
+
+
+@pytest.mark.skipif(len(AVAILABLE) < len(SPECS), reason="the README describes the whole corpus")
+def test_the_readme_repeats_the_books_headline():
+    counts = re.search(
+        r"Of the (\d+) targets .*? better on (\d+) .*? worse on (\d+)",
+        html_text(SITE / "index.html"),
+    )
+    readme = " ".join((ROOT / "README.md").read_text("utf-8").split())
+    assert (
+        re.search(r"Of (\d+) strongly .*? on (\d+) .*? on (\d+)", readme).groups()
+        == counts.groups()
+    )
+
+    def marks(path):
+        return [
+            round(float(x)) for x in re.findall(r'<use [^>]* x="([\d.]+)"', path.read_text("utf-8"))
+        ]
+
+    built = marks(SITE / "generated/all-answer-headline.svg")
+    assert built and marks(ROOT / "docs/images/headline.svg") == pytest.approx(built, abs=2)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -15,7 +16,8 @@ from analysis.errors import InputError
 from analysis.text import quoted
 
 SEPARATORS = ",;\t|"
-# With every code page allowed, short Western headers are taken for Arabic or Cyrillic.
+# The first that decodes is taken. Ranking by how natural the text looks fails on tables: a
+# Western header passes for Cyrillic, and a column of UTF-8 minus signs for Windows-1252.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SAMPLE_LINES = 60
 SAMPLE_CHARACTERS = 50_000
@@ -30,7 +32,10 @@ def decode(path: Path, encoding: str | None) -> tuple[str, str]:
             return content.decode(encoding).removeprefix("\ufeff"), encoding
         except (LookupError, UnicodeError) as error:
             raise InputError(f"Cannot read the file as {quoted(encoding)}: {error}.") from None
-    match = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best()
+    matches = charset_normalizer.from_bytes(
+        content, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    match = min(matches, key=lambda found: ENCODINGS.index(found.encoding), default=None)
     if match is None or "\0" in (text := str(match))[:200]:
         raise InputError(
             f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. If it is a CSV file, "

@@ -40,7 +40,7 @@ def reading_notes(readers: list[ColumnReader]) -> list[str]:
 
 
 def gap_notes(frame: pd.DataFrame, inputs: list[str]) -> list[str]:
-    gaps = {name: count for name in inputs if (count := int(frame[name].isna().sum()))}
+    gaps = {name: count for name in inputs if (count := int(frame[name].array.isna().sum()))}
     notes = []
     for categorical, text in (
         (False, "Gaps are filled with the median of the training rows: {}."),

@@ -45,6 +45,8 @@ def find_target(table: RawTable, target: str | None) -> str:
 def check_numeric_target(cells: pd.Series, values: pd.Series, reader: ColumnReader) -> None:
     if reader.kind == "date":
         raise InputError(f"The target {quoted(reader.name)} is not numeric: it holds dates.")
+    if not values.hasnans:
+        return
     unread = filled_text(cells[values.isna()])
     if len(unread) > values.count() / 4:
         raise InputError(

@@ -1,5 +1,6 @@
 """The train/test splits of a comparison. Rows are produced on demand, one split at a time."""
 
+import threading
 from dataclasses import dataclass
 from math import ceil
 from typing import Literal
@@ -19,6 +20,16 @@ MIN_GROUPS = 5
 MEMORISING = ("tree", "forest")
 
 
+class _Random(threading.local):
+    """One generator per thread: seeding one again is fifty times quicker than making one."""
+
+    def __init__(self) -> None:
+        self.state = np.random.RandomState()
+
+
+_RANDOM = _Random()
+
+
 @dataclass(frozen=True, eq=False)
 class Splits:
     kind: Literal["random", "distinct", "group", "order"]
@@ -35,7 +46,8 @@ class Splits:
             return window_rows(times, *self.windows[index])
         # The draw of scikit-learn's train_test_split and GroupShuffleSplit for this seed.
         units = self.rows if groups is None else int(groups.max()) + 1
-        drawn = np.random.RandomState(self.seed + index).permutation(units)
+        _RANDOM.state.seed(self.seed + index)
+        drawn = _RANDOM.state.permutation(units)
         tested = np.zeros(units, bool)
         tested[drawn[: ceil(TEST_SHARE * units)]] = True
         if groups is not None:

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 
 CHUNK_CELLS = 200_000
+# Up to this many columns, matrix-vector products beat BLAS's blocked matrix product.
+THIN = 12
 
 
 def chunks(columns: np.ndarray) -> list[slice]:
@@ -73,7 +75,11 @@ class Design:
 
     def gram(self, weights: np.ndarray | None = None) -> np.ndarray:
         """Xᵀ · diag(weights) · X."""
-        if weights is None:
+        if weights is None and len(self.columns) <= THIN:
+            own = np.zeros((len(self.columns),) * 2)
+            for place, column in enumerate(self.columns):
+                own[place, place:] = own[place:, place] = self.columns[place:] @ column
+        elif weights is None:
             own = self.columns @ self.columns.T
         else:
             own, roots = np.zeros((len(self.columns),) * 2), np.sqrt(weights)
