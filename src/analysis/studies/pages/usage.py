@@ -8,7 +8,7 @@ from analysis.studies.shelf import Sections, Shelf
 
 
 def sections(shelf: Shelf) -> Sections:
-    few = ("log", "log+smearing", "sqrt", "poisson")
+    few = ("log", "sqrt", "poisson", "gamma")
     result = run_comparison(*load(shelf.data / "diamonds.csv", "price", candidates=few))
     notes = [verdict.inputs_text(result), *result.dataset.notes, *result.advice]
     return {"example": [*verdict.answer(result), verdict.ranked_table(result), Bullets(notes)]}
