@@ -11,7 +11,7 @@ from sklearn.model_selection import GroupShuffleSplit
 from analysis import InputError, compare
 from analysis.evaluation.results import CandidateResult, Summary, recommend
 from analysis.evaluation.verdicts import Gain, verdict_of
-from tests.support import sales
+from tests.support import DATA, local_spec, sales
 
 
 @pytest.mark.parametrize(
@@ -149,6 +149,29 @@ def test_leaks_lead_the_verdict(leak, relation):
     summary = compare(frame.assign(**leak(frame)), "price", splits=2).to_dict()["summary"]
     assert summary.startswith("Likely leak") and relation in summary and "--drop" in summary
     assert not compare(frame, "price", splits=2).warnings
+
+
+def test_steady_growth_and_separate_species_are_not_leaks():
+    random = np.random.default_rng(0)
+    growth = pd.DataFrame(
+        {"year": range(1960, 2020), "y": np.exp(random.normal(0.03, 0.01, 60).cumsum())}
+    )
+    pets = pd.DataFrame({"kind": ["mouse", "cat", "dog"] * 20})
+    pets["y"] = [0.02, 4, 25] * 20 * random.uniform(0.8, 1.2, 60)
+    assert compare(growth, "y").warnings == compare(pets, "y").warnings == ()
+    assert "--order-by year" in " ".join(compare(growth, "y").notes)
+
+
+def test_an_unclear_pick_names_a_rival_whose_gain_is_clear():
+    summary = compare(local_spec("housing")).to_dict()["summary"]
+    assert (
+        summary.startswith("No clear gain over raw for the best guess") and "but clear" in summary
+    )
+
+
+def test_runaway_smearing_is_explained():
+    result = compare(DATA / "diamonds.csv", "price", candidates=["log+smearing"], splits=3)
+    assert any(note.startswith("log+smearing overshoots") for note in result.notes)
 
 
 def test_one_extreme_value_that_decides_the_verdict_is_flagged_and_kept():

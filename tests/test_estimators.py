@@ -107,6 +107,42 @@ def test_the_pipeline_reads_new_rows_as_the_table_was_read():
         model.predict(frame.drop(columns="age"))
 
 
+def test_a_level_called_none_survives_pandas(tmp_path):
+    frame = sales().replace({"north": "None"})
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    model = compare(tmp_path / "t.csv", "price").fit()
+    assert model.predict(pd.read_csv(tmp_path / "t.csv")) == pytest.approx(model.predict(frame))
+    with pytest.warns(UserWarning, match="'big' in row 1"):
+        model.predict(frame.head(1).assign(area="big"))
+
+
+@pytest.mark.parametrize("order_by", [None, "age"])
+def test_a_tree_with_smearing_refits_as_scored_among_duplicates(order_by):
+    frame, name = pd.concat([sales(150), sales(40), sales(150)[:50]]), "box-cox+smearing"
+    result = compare(frame, "price", model="tree", candidates=[name], splits=2, order_by=order_by)
+    train, test = (frame.iloc[rows] for rows in result.splits[0])
+    predicted = clone(result.fit(name)).fit(train, train.price).predict(test)
+    assert predicted == pytest.approx(result.diagnostics.holdout.predicted[name])
+
+
+@pytest.mark.parametrize("change", [lambda x: x * 1e-11, lambda x: x + 1e11, lambda x: x * 1e40])
+def test_trees_see_inputs_in_any_unit(change):
+    frame = sales(300)
+    result = compare(
+        frame.assign(area=change(frame.area)), "price", model="tree", candidates=["raw"]
+    )
+    assert result.candidates["raw"].r2.mean > 0.7
+
+
+def test_intervals_that_mean_nothing_come_with_a_warning():
+    frame = sales()
+    model = compare(frame, "price", splits=2).fit("log")
+    with pytest.warns(UserWarning, match="1 interval lay wholly beyond a cap"):
+        model.predict_interval(frame.head(1).assign(area=5000))
+    with pytest.warns(UserWarning, match="too few rows for level=0.999"):
+        model.predict_interval(frame, level=0.999)
+
+
 def test_the_pipeline_refits_with_groups():
     frame = sales(200).assign(shop=np.arange(200) // 5)
     model = compare(frame, "price", group="shop").fit()

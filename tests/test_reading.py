@@ -57,6 +57,7 @@ SAVED = {
     "units row": "\n".join([HEADER, "m2,years,,EUR", *LINES]),
     "repeated header": "\n".join([HEADER, *LINES[:30], HEADER, *LINES[30:]]),
     "totals": f"{TEXT}Total,,,{CLEAN.price.sum()}\n",
+    "totals and mean": f"{TEXT}Total,,,{CLEAN.price.sum()}\nAverage,,,7000\n",
     "footnote": f"{TEXT}Source: our own records\n",
     "row numbers": CLEAN.to_csv(),
 }
@@ -113,8 +114,20 @@ def column(tmp_path, values, sep=",", **options):
         (["1/13/1970", "1/2/1970"], ",", [12, 1]),
         (["13.01.1970 12:00", "02.01.1970 06:00"], ";", [12.5, 1.25]),
         (["3 Jan 1970", "1 Feb 1970"], ",", [2, 31]),
-        (["1st", "2nd", "3rd"], ",", ["1st", "2nd", "3rd"]),
-        (["1", "2", "3+"], ",", ["1", "2", "3+"]),
+        (["1st", "2nd", "4th"], ",", [1, 2, 4]),
+        (["1A", "2B", "3C"], ",", ["1a", "2b", "3c"]),
+        (["1", "2", "3+", "<0.5"], ",", [1, 2, 3, 0.5]),
+        (["None", "1", "2"], ",", ["none", "1", "2"]),
+        (["2.527,-", "80,–"], ";", [2527, 80]),
+        ([" $ -   ", "$ 5", "- $"], ",", [0, 5, 0]),
+        (["SEK 12", "SEK 5"], ",", [12, 5]),
+        (["1 foot", "2 feet"], ",", [1, 2]),
+        (["45:00", "1:30:00"], ",", [0.75, 1.5]),
+        (["1970Q2", "Q1 1971"], ",", [90, 365]),
+        (["1/15/60", "1/15/70"], ",", [-3639, 14]),
+        (["1970-01-03 00:00:00 UTC", "1970-01-02 00:00:00 UTC"], ",", [2, 1]),
+        (["Sat, 03 Jan 1970", "Fri, 02 Jan 1970"], ",", [2, 1]),
+        (["13/01/1970, 12:00", "02/01/1970, 06:00"], ",", [12.5, 1.25]),
         (["None", "Brick"], ",", ["none", "brick"]),
     ],
 )
@@ -128,7 +141,8 @@ def test_values(tmp_path, values, sep, expected):
         (["6,500", "7,250"], "\t", {"decimal": "."}, [6500, 7250]),
         (["6.500", "7.250"], ";", {"decimal": ","}, [6500, 7250]),
         (["6,500", "950"], ";", {"decimal": "."}, [6500, 950]),
-        (["1.5", "2.5", "3,5"], ";", {"decimal": "."}, [1.5, 2.5, np.nan]),
+        (["1.5", "2.5", "3,5"], ";", {"decimal": "."}, [1.5, 2.5, 3.5]),
+        (["252.700 €", "90.000 €"], "\t", {"decimal": ","}, [252700, 90000]),
         (["01/02/1970", "02/01/1970"], ",", {"date_format": "%d/%m/%Y"}, [31, 1]),
     ],
 )
@@ -191,6 +205,57 @@ def test_useless_columns_are_left_out_and_named():
         assert f"Left out '{name}': it {reason}." in dataset.notes
 
 
+def test_useful_columns_that_look_useless_are_kept():
+    frame = CLEAN.assign(
+        pool=[1, None, None] * 20,
+        month=range(1, 61),
+        cases=np.arange(60) * 977 % 1009,
+        city=["Leeds", "York"] * 12 + [f"Village {n}" for n in range(36)],
+    )
+    assert load(frame, "price")[0].inputs == [
+        "area",
+        "age",
+        "town",
+        "pool",
+        "month",
+        "cases",
+        "city",
+    ]
+
+
+def test_one_bare_number_does_not_turn_decimals_into_thousands(tmp_path):
+    values = [f"{100 + 1.237 * n:.3f}" for n in range(59)] + ["500"]
+    assert column(tmp_path, values, "\t") == list(map(float, values))
+
+
+def test_an_inferred_mark_is_noted(tmp_path):
+    [note] = read(tmp_path, SAVED["thousands commas"]).notes
+    assert "was taken for thousands" in note and "--decimal" in note
+
+
+def test_unusual_column_types(tmp_path):
+    frame = CLEAN.assign(
+        month=pd.period_range("2020-01", periods=60, freq="M"),
+        tags=[[n % 2] for n in range(60)],
+        shape=[bytes([255, n]) for n in range(60)],
+    )
+    for dataset in (load(frame, "price")[0], read(tmp_path, frame.to_parquet(), "t.parquet")):
+        assert dataset.inputs == ["area", "age", "town", "month", "tags"]
+
+
+def test_a_frames_index_is_used_only_when_named():
+    frame = CLEAN.set_axis(pd.date_range("2024-01-01", periods=60, name="day"))
+    assert "The index 'day' is not an input" in load(frame, "price")[0].notes[0]
+    assert "day" in load(frame, "price", order_by="day")[0].inputs
+
+
+def test_date_format_is_applied_or_refused(tmp_path):
+    CLEAN.assign(day=[19700103, 19700104] * 30).to_excel(tmp_path / "t.xlsx", index=False)
+    assert load(tmp_path / "t.xlsx", "price", date_format="%Y%m%d")[0].frame["day"].max() == 3
+    with pytest.raises(InputError, match="does not fit the dates"):
+        column(tmp_path, ["13/01/1970", "14/01/1970"], date_format="%m/%d/%Y")
+
+
 def test_rows_are_counted_when_dropped_or_repeated():
     frame = pd.concat([CLEAN, CLEAN.head(3), CLEAN.head(2).assign(price=np.nan)])
     kept, dropped = (load(frame, "price", drop_duplicates=flag)[0] for flag in (False, True))
@@ -224,7 +289,11 @@ def test_another_code_page_needs_its_name(tmp_path):
 
 @pytest.mark.parametrize(
     ("line", "message"),
-    [("50,3,north,6,500", "Row 11 has 5 cells"), ('50,3,"north,6500', "Line 11 opens a quotation")],
+    [
+        ("age,area,town,price", "Row 11 repeats the header"),
+        ("50,3,north,6,500", "Row 11 has 5 cells"),
+        ('50,3,"north,6500', "Line 11 opens a quotation"),
+    ],
 )
 def test_broken_rows_are_named(tmp_path, line, message):
     with pytest.raises(InputError, match=message):

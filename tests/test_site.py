@@ -138,7 +138,7 @@ def test_the_site_holds_no_listing_address_or_local_path():
 def test_the_pdf_has_every_chapter_and_no_blank_page():
     pages = PdfReader(SITE / "skewlab.pdf").pages
     texts = [page.extract_text() for page in pages]
-    assert min(map(len, texts)) > 200
+    assert min(map(len, texts)) > 100  # The footer alone is shorter.
     assert not RAW_OUTPUT.search("\n".join(texts))
     chapters = re.findall(
         r"^Chapter (\d+)", "\n".join(text.split("\n")[0] for text in texts), re.MULTILINE
@@ -148,14 +148,12 @@ def test_the_pdf_has_every_chapter_and_no_blank_page():
 
 @pytest.mark.skipif(len(AVAILABLE) < len(SPECS), reason="the README describes the whole corpus")
 def test_the_readme_repeats_the_books_headline():
-    counts = re.search(
-        r"Of the (\d+) targets .*? better on (\d+) .*? worse on (\d+)",
-        html_text(SITE / "index.html"),
+    book = re.search(
+        r"(\d+) targets have .*? on (\d+) .*? on (\d+)", html_text(SITE / "index.html")
     )
     readme = " ".join((ROOT / "README.md").read_text("utf-8").split())
     assert (
-        re.search(r"Of (\d+) strongly .*? on (\d+) .*? on (\d+)", readme).groups()
-        == counts.groups()
+        re.search(r"Of (\d+) strongly .*? on (\d+) .*? on (\d+)", readme).groups() == book.groups()
     )
 
     def marks(path):

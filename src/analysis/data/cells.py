@@ -6,10 +6,10 @@ import unicodedata
 import numpy as np
 import pandas as pd
 
-# "None" is missing only among numbers and dates: as a category it is usually a real level.
+# "None" is not here: it is usually a real level, as in none, one or two garages.
 GAPS = {"", "?", "-", "--", "–", "—", ".", "na", "n/a", "n.a.", "nan", "nat", "null", "<na>"}
 GAPS |= {"#n/a", "#na", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "\\n"}
-NUMERIC_GAPS = GAPS | {"none", "missing", "unknown", "inf", "-inf", "infinity", "-infinity"}
+NUMERIC_GAPS = GAPS | {"missing", "unknown", "inf", "-inf", "infinity", "-infinity"}
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.errors import InputError
-from analysis.text import quoted
+from analysis.text import counted, listed, quoted
 
 if TYPE_CHECKING:
     from analysis.data.spec import Rule
@@ -30,6 +30,43 @@ class Step:
     reason: str = ""
 
 
+class Rows:
+    """A table whose rows are being removed. Each removal adds a step and a note."""
+
+    def __init__(self, frame: pd.DataFrame, notes: list[str]) -> None:
+        self.frame, self._notes = frame, notes
+        self.steps: list[Step] = []
+
+    def drop(self, gone: np.ndarray, rule: str, which: str) -> None:
+        if count := int(gone.sum()):
+            where = listed(f"row {row}" for row in self.frame.index[gone][:3])
+            more = ", among others" if count > 3 else ""
+            self._notes.append(f"Dropped {counted(count, 'row')} {which} ({where}{more}).")
+            self.frame, step = filtered(self.frame, ~gone, rule)
+            self.steps.append(step)
+
+    def drop_gaps(self, column: str, called: str) -> None:
+        self.drop(
+            self.frame[column].array.isna(), f"Drop rows with no {called}", f"with no {called}"
+        )
+
+    def apply(self, rule: "Rule", column: str) -> None:
+        self.frame, step = _applied(self.frame, rule, column)
+        self.steps.append(step)
+        if step.removed:
+            self._notes.append(f"The rule '{step.rule}' removed {counted(step.removed, 'row')}.")
+
+    def settle_duplicates(self, *, drop: bool) -> None:
+        repeated = repeats(self.frame)
+        if drop:
+            self.drop(repeated, DROP_DUPLICATES, "that repeated an earlier one")
+        elif repeated.any():
+            self._notes.append(
+                f"Kept {counted(int(repeated.sum()), 'duplicate row')}. If they are copies and not "
+                "separate cases, use --drop-duplicates."
+            )
+
+
 def filtered(
     frame: pd.DataFrame, keep: np.ndarray | pd.Series, rule: str, reason: str = ""
 ) -> tuple[pd.DataFrame, Step]:
@@ -37,7 +74,7 @@ def filtered(
     return frame if left == len(frame) else frame[keep], Step(rule, len(frame) - left, left, reason)
 
 
-def apply_rule(frame: pd.DataFrame, rule: "Rule", column: str) -> tuple[pd.DataFrame, Step]:
+def _applied(frame: pd.DataFrame, rule: "Rule", column: str) -> tuple[pd.DataFrame, Step]:
     """Apply a spec's rule. A gap breaks no limit, so its row stays."""
     if rule.rule == "drop-duplicates":
         return filtered(frame, ~repeats(frame), DROP_DUPLICATES, rule.reason)

@@ -23,6 +23,7 @@ class Reading:
 
     values: np.ndarray | pd.Series | pd.Categorical
     unreadable: pd.Series | None = None
+    limits: pd.Series | None = None
     merged: Sequence[Sequence[str]] = ()
 
 
@@ -35,7 +36,11 @@ class ColumnReader:
     decimal: str = "."
     unit: str = ""
     date_form: str = dates.ISO
+    # With two-digit years, dates after this day belong to the century before.
+    century_cut: float = np.inf
     levels: tuple[str, ...] = ()
+    # A cell whose decimal mark had to be inferred, for the notes.
+    inferred_from: str = ""
 
     def read(self, cells: pd.Series) -> Reading:
         if self.kind == "category":
@@ -61,18 +66,23 @@ class ColumnReader:
 
         stored, text = stored_and_text(cells, self.kind)
         values = pd.Series(np.nan, index=cells.index)
-        for part in (stored.astype(float), self._from_text(text)):
+        read, limits = self._from_text(text)
+        for part in (stored.astype(float), read):
             values.loc[part.index] = part
-        return Reading(self._finite(values.to_numpy(), cells), text[values[text.index].isna()])
+        unreadable = text[values.loc[text.index].isna()]
+        return Reading(self._finite(values.to_numpy(), cells), unreadable, limits)
 
-    def _from_text(self, text: pd.Series) -> pd.Series:
+    def _from_text(self, text: pd.Series) -> tuple[pd.Series, pd.Series | None]:
+        """The values, and the cells that gave a limit in place of a value."""
         if self.kind == "date":
-            return pd.Series(dates.date_values(text, self.date_form), index=text.index)
+            days = pd.Series(dates.date_values(text, self.date_form), index=text.index)
+            return days.mask(days > self.century_cut, days - dates.CENTURY), None
         if self.decimal == "." and (plain := numbers.plain_numbers(text)) is not None:
-            return pd.Series(plain, index=text.index)
+            return pd.Series(plain, index=text.index), None
         parts = numbers.split_numbers(text)
         values = numbers.number_values(parts, self.decimal)
-        return values[parts.units.loc[values.index].isin(["", self.unit])]
+        known_unit = parts.units.loc[values.index].isin(["", self.unit])
+        return values[known_unit], parts.text[parts.is_limit]
 
     def _finite(self, values: np.ndarray, cells: pd.Series) -> np.ndarray:
         if not len(values) or -MAX_MAGNITUDE < values.min() <= values.max() < MAX_MAGNITUDE:

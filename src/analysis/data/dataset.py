@@ -26,7 +26,6 @@ class Dataset:
     splitter: ColumnReader | None = None
     steps: tuple[Step, ...] = ()
     notes: tuple[str, ...] = ()
-    duplicates: int = 0
     path: str | None = None
     spec: "Spec | None" = None
 

@@ -10,9 +10,12 @@ from analysis.errors import InputError
 from analysis.text import quoted
 
 ISO = "ISO8601"
-CLOCK = "clock"
+HOURS, MINUTES, QUARTERS = "h:mm", "mm:ss", "quarters"
+TIMES = (HOURS, MINUTES)
+CENTURY = 36_525
 MIN_SHARE = 0.8
-_CLOCK = r"(\d{1,3}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([AaPp][Mm])?"
+_CLOCK = r"(?:(\d+) days?,? )?(\d{1,3}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([AaPp][Mm])?"
+_QUARTER = r"(\d{4})[- ]?[Qq]([1-4])|[Qq]([1-4])[- /]?(\d{4})"
 _DATE_LIKE = (
     r"\d{4}[-/.]\d{1,2}\b|\d{1,2}[-/.]\d{1,2}[-/.]\d{2}|\d{1,2}/\d{4}$|.*[A-Za-z]{3}.*\d{2}"
 )
@@ -22,7 +25,7 @@ _DAYS = [
     for mark in "/.-"
 ] + [
     form.replace("%b", month)
-    for form in ("%d %b %Y", "%d-%b-%Y", "%d-%b-%y", "%b %d, %Y", "%b %d %Y", "%b %Y", "%b-%y")
+    for form in ("%d %b %Y", "%d-%b-%Y", "%d-%b-%y", "%d%b%Y", "%b %d, %Y", "%b %Y", "%b-%y")
     for month in ("%b", "%B")
 ]
 _TIMES = [" %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p"]
@@ -36,12 +39,14 @@ def days(moments: pd.Series) -> np.ndarray:
 
 def date_values(text: pd.Series, form: str) -> np.ndarray:
     """Days since 1970, or hours for a time of day. NaN where a cell does not fit the form."""
-    if form == CLOCK:
-        parts = text.str.extract(f"^{_CLOCK}$")
-        hours, half = parts[0].astype(float), parts[3].str.lower()
-        hours = hours.where(half.isna() | (half == ""), hours % 12 + 12 * (half == "pm"))
-        seconds = pd.to_numeric(parts[2], errors="coerce").fillna(0)
-        return (hours + parts[1].astype(float) / 60 + seconds / 3600).to_numpy(float)
+    if form in TIMES:
+        return _hours(text, form)
+    if form == QUARTERS:
+        parts = text.str.extract(f"^(?:{_QUARTER})$").apply(pd.to_numeric)
+        year, quarter = parts[0].fillna(parts[3]), parts[1].fillna(parts[2])
+        starts = pd.DataFrame({"year": year, "month": 3 * quarter - 2, "day": 1})
+        return days(pd.to_datetime(starts, errors="coerce"))
+    text = _without_trimmings(text, form)
     values = days(pd.to_datetime(text, format=form, errors="coerce", utc=True))
     if form == ISO:
         return values
@@ -55,13 +60,50 @@ def date_values(text: pd.Series, form: str) -> np.ndarray:
     return values
 
 
+def _hours(text: pd.Series, form: str) -> np.ndarray:
+    parts = text.str.extract(f"^{_CLOCK}$")
+    whole_days, first, second, third = (pd.to_numeric(parts[place]) for place in range(4))
+    half = parts[4].str.lower()
+    first = first.mask(half.isin(["am", "pm"]), first % 12 + 12 * (half == "pm"))
+    hours = 24 * whole_days.fillna(0) + first + second / 60 + third.fillna(0) / 3600
+    return hours.mask(third.isna() & (form == MINUTES), hours / 60).to_numpy(float)
+
+
+def _without_trimmings(text: pd.Series, form: str) -> pd.Series:
+    """Without a weekday, a comma before the time or "UTC", unless the form asks for them."""
+    if re.search(r"%[aAZ]|, %[HI]|UTC|GMT", form):
+        return text
+    bare = text.str.replace(
+        r"(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? | (UTC|GMT)$", "", regex=True
+    )
+    return bare.str.replace(r", (\d+:)", r" \1", regex=True)
+
+
+def century_cut(text: pd.Series, form: str) -> float:
+    """Two-digit years are put in the shortest span that holds them: 60 to 99 is the 1900s."""
+    if "%y" not in form:
+        return np.inf
+    found = np.unique(date_values(text, form))
+    found = found[~np.isnan(found)]
+    gaps = np.diff(found, append=found[0] + CENTURY)
+    return (
+        float(found[gaps.argmax()] + gaps.max() / 2) if gaps.argmax() < len(found) - 1 else np.inf
+    )
+
+
 def date_form(name: str, text: pd.Series, given: str | None) -> str | None:
     """The form in which the column's dates are written, or None if it does not hold dates."""
     sample = spread_sample(text, 100)
     if given is not None and fits(sample, given):
         return given
     if sample.str.fullmatch(_CLOCK).mean() >= MIN_SHARE:
-        return CLOCK
+        # 45:10 beside 1:02:03 is a stopwatch, which drops the hours when there are none.
+        short = text.str.fullmatch(r"\d+:\d\d")
+        past_a_day = text[short].str.match(r"(2[5-9]|[3-9]\d):").any()
+        return MINUTES if past_a_day and not short.all() else HOURS
+    if sample.str.fullmatch(_QUARTER).mean() >= MIN_SHARE:
+        return QUARTERS
+    sample = _without_trimmings(sample, "")
     if sample.str.match(_DATE_LIKE).mean() < MIN_SHARE:
         return None
     if sample.str.match(r"\d{4}-\d\d(?:-\d\d|$)").mean() >= MIN_SHARE and fits(sample, ISO):
@@ -87,7 +129,9 @@ def date_form(name: str, text: pd.Series, given: str | None) -> str | None:
 
 def fits(text: pd.Series, form: str) -> bool:
     try:
-        read = pd.to_datetime(text, format=form, errors="coerce", utc=True).notna()
+        read = pd.to_datetime(
+            _without_trimmings(text, form), format=form, errors="coerce", utc=True
+        ).notna()
     except (ValueError, re.error) as error:
         raise InputError(f"{quoted(form)} is not a date format: {error}.") from None
     return bool(read.any() and np.isfinite(date_values(text, form)).mean() >= MIN_SHARE)

@@ -63,7 +63,12 @@ def numbered_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
                 raise csv.Error
             yield line, row
             line, width = reader.line_num + 1, max(width, len(row))
-    except csv.Error:
+    except csv.Error as error:
+        if "field limit" in str(error):
+            raise InputError(
+                f"Line {line} starts a cell of over {csv.field_size_limit():,} characters. If a "
+                'quotation mark (") opens there, close it; otherwise remove that column.'
+            ) from None
         raise InputError(
             f'Line {line} opens a quotation mark (") that is not closed on that line, so the '
             "rows after it cannot be told apart. Close or remove it."

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
+import pandas as pd
+
 from analysis.errors import InputError
 from analysis.text import listed, names, quoted
 
@@ -93,6 +95,18 @@ def header_position(rows: Sequence[Row], target: str | None) -> int:
             "column_2 and so on. If that row does hold the names, pass its number as --header."
         )
     return max(above_data, key=filled.__getitem__)
+
+
+def check_repeated_headers(raw: pd.DataFrame, unreadable: pd.Series | None) -> None:
+    """Files pasted together repeat their header, which does harm only if its order changes."""
+    header = [folded(name) for name in raw]
+    for row in () if unreadable is None else unreadable.index[:100]:
+        cells = [folded(cell) for cell in raw.loc[row]]
+        if cells != header and sorted(cells) == sorted(header):
+            raise InputError(
+                f"Row {row} repeats the header with the columns in another order, so the rows "
+                "below it would be mixed up. Put the parts in one order."
+            )
 
 
 def _is_data(row: Row, below: Sequence[Row]) -> bool:

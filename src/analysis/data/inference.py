@@ -54,7 +54,8 @@ def choose_readers(
             if form is None and kind == "date":
                 raise InputError(f"The dates in {quoted(name)} need a date_format option.")
             if form is not None:
-                readers[name] = ColumnReader(name, "date", date_form=form)
+                cut = dates.century_cut(text, form)
+                readers[name] = ColumnReader(name, "date", date_form=form, century_cut=cut)
                 continue
         parts = numbers.split_numbers(text.drop_duplicates())
         unit = _shared_unit(name, parts, text, len(stored), required=kind == "number")
@@ -67,8 +68,15 @@ def choose_readers(
             undecided[name] = parts, unit
 
     for name, (parts, unit) in undecided.items():
-        decimal = numbers.settled_decimal(name, parts, proven, separator)
-        readers[name] = ColumnReader(name, "number", decimal, unit)
+        decimal, example = numbers.settled_decimal(name, parts, proven, separator)
+        readers[name] = ColumnReader(name, "number", decimal, unit, inferred_from=example)
+    forms = {r.date_form: n for n, r in readers.items() if r.kind == "date" and "%" in r.date_form}
+    if options.date_format and forms and options.date_format not in forms:
+        form, name = next(iter(forms.items()))
+        raise InputError(
+            f"--date-format {quoted(options.date_format)} does not fit the dates in "
+            f"{quoted(name)}, which are written as {form}."
+        )
     return {name: readers[name] for name in frame}
 
 
@@ -76,11 +84,13 @@ def _shared_unit(
     name: str, parts: numbers.NumberParts, text: pd.Series, stored: int, *, required: bool
 ) -> str | None:
     """The unit of a column of numbers ("" for none), or None if the column is not numbers."""
-    matching = text.isin(parts.text)
-    share = (matching.sum() + stored) / max(len(text) + stored, 1)
     distinct = len(parts.text) + stored
-    # 1, 2, 3 and "4+" are categories when "4+" is common; many numbers and one word are numbers.
-    if not required and share < (0.5 if distinct > FEW_VALUES else 0.9):
+    # None, 1, 2 are categories when "None" is common; many numbers and a few words are numbers.
+    if distinct > FEW_VALUES:
+        is_numbers = distinct >= (text.nunique() + stored) / 2
+    else:
+        is_numbers = text.isin(parts.text).sum() + stored >= 0.9 * (len(text) + stored)
+    if not (required or is_numbers):
         return None
     units = parts.units[parts.units != ""]
     if units.empty:
@@ -90,7 +100,8 @@ def _shared_unit(
     if stray and not numbers.is_one_currency(units):
         return ""  # A stray "5k" among bare numbers is unreadable; it gives the column no unit.
     if clash := numbers.unit_clash(parts):
-        if not required and (distinct <= FEW_VALUES or units.nunique() > MAX_UNITS):
+        lettered = units.str.len().max() == 1 and units.isin(list("acdef")).any()  # Seat 12A.
+        if not required and (distinct <= FEW_VALUES or units.nunique() > MAX_UNITS or lettered):
             return None
         raise InputError(
             f"{quoted(name)} mixes units: {clash[0]} and {clash[1]}. Convert them to one unit"

@@ -34,7 +34,11 @@ def load_raw(
 ) -> "tuple[RawTable, Spec | None, Options]":
     options = Options.from_keywords(keywords)
     if isinstance(data, pd.DataFrame):
-        return from_frame(data), None, options
+        return (
+            from_frame(data, [target, options.group, options.order_by, *options.categorical]),
+            None,
+            options,
+        )
     if not isinstance(data, str | os.PathLike):
         raise InputError(f"Pass a pandas DataFrame or a file's path, not {type(data).__name__}.")
     path = Path(os.path.expanduser(data))

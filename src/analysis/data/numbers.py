@@ -11,23 +11,32 @@ import pyarrow.compute as pc
 from analysis.errors import InputError
 from analysis.text import quoted
 
-_CURRENCY = r"[A-Z]{0,3}[$€£¥₹₩₽₺₪₫฿]|USD|EUR|GBP|CHF|JPY|CNY|INR|MXN|CAD|AUD|BRL|Rs\.?|kr\.?"
+_CURRENCY = (
+    r"[A-Z]{0,3}[$€£¥₹₩₽₺₪₫฿]|Rs\.?|Rp\.?|R |kr\.?|zł|AED|ARS|AUD|BRL|CAD|CHF|CLP|CNY|COP|CZK|DKK|"
+    r"EUR|GBP|HKD|HUF|IDR|ILS|INR|JPY|KES|KRW|MXN|MYR|NGN|NOK|NZD|PHP|PLN|RON|RUB|SAR|SEK|SGD|THB|"
+    r"TRY|TWD|UAH|USD|VND|ZAR"
+)
 _GROUPING = " \u00a0\u202f\u2009'’"
 _SPACE = "[ \u00a0\u202f]*"
 _SIGN = "[-+−–(]?"
 _PATTERN = (
-    rf"^(?P<sign>{_SIGN}){_SPACE}(?P<prefix>{_CURRENCY})?{_SPACE}(?P<late_sign>{_SIGN})"
-    rf"(?P<digits>\d{{1,3}}(?:[{_GROUPING}]\d{{3}})+(?:[.,]\d+)?|\d[\d.,]*|[.,]\d+)"
-    rf"(?P<exponent>[eE][-+]?\d+)?(?P<last_sign>-?){_SPACE}"
+    rf"^(?P<limit>[<>≤≥]?=?){_SPACE}"
+    rf"(?P<sign>{_SIGN}){_SPACE}(?P<prefix>{_CURRENCY})?{_SPACE}(?P<late_sign>{_SIGN})"
+    rf"(?P<digits>\d{{1,3}}(?:[{_GROUPING}]\d{{3}})+(?:[.,]\d*)?|\d[\d.,]*|[.,]\d+)"
+    rf"(?P<exponent>[eE][-+]?\d+)?(?P<last_sign>[-–]{{0,2}})(?P<plus>\+?){_SPACE}"
     r"(?P<suffix>[\p{L}\p{Sc}%‰°][\p{L}\p{Sc}%°/.²³ ]{0,14}[23]?)?(?P<close>\)?)$"
 )
+# Excel's accounting format writes zero as a dash beside the currency sign.
+_ACCOUNTING_ZERO = rf"^((?:{_CURRENCY}){_SPACE})[-–]$|^[-–]({_SPACE}(?:{_CURRENCY}))$"
+_OTHER = {".": ",", ",": "."}
 _VALID = {
     ".": r"(?:\d*|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?",
     ",": r"(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d*)?",
 }
 # Beside bare numbers these change the size of a value, so they cannot be stripped like a unit.
 _MULTIPLIERS = {"%", "‰", "k", "m", "mm", "mn", "b", "bn", "mio", "thousand", "million", "billion"}
-_CODES = {"$": "usd", "us$": "usd", "€": "eur", "£": "gbp"}
+_ALIASES = {"$": "usd", "us$": "usd", "€": "eur", "£": "gbp", "feet": "foot", "inches": "inch"}
+_ALIASES |= dict.fromkeys(("st", "nd", "rd"), "th")
 
 
 @dataclass(frozen=True)
@@ -39,29 +48,37 @@ class NumberParts:
     exponent: pd.Series
     negative: pd.Series
     units: pd.Series
+    # Such as "<0.5" and "5+".
+    is_limit: pd.Series
 
 
 def split_numbers(text: pd.Series) -> NumberParts:
-    found = pc.extract_regex(pa.array(text, pa.large_string()), _PATTERN)
+    cells = pc.replace_substring_regex(
+        pa.array(text, pa.large_string()), _ACCOUNTING_ZERO, r"\10\2"
+    )
+    found = pc.extract_regex(cells, _PATTERN)
     matched = np.asarray(found.is_valid())
     found, text = found.filter(matched), text[matched]
 
     def part(name: str) -> pd.Series:
         return pd.Series(pc.struct_field(found, name), dtype="str").set_axis(text.index)
 
-    signs = part("sign") + part("late_sign") + part("last_sign")
+    # In "2.527,-" the dash stands for the cents.
+    last_sign = part("last_sign").mask(part("digits").str.contains("[.,]$"), "")
+    signs = part("sign") + part("late_sign") + last_sign
     units = (part("prefix") + part("suffix")).str.lower().str.strip(" .")
     return NumberParts(
         text=text,
         digits=part("digits").str.replace(f"[{_GROUPING}]", "", regex=True),
         exponent=part("exponent"),
+        is_limit=(part("limit") + part("plus")) != "",
         negative=signs.str.contains("[-−–(]"),
         units=units.map({unit: _plain_unit(unit) for unit in units.unique()}),
     )
 
 
 def _plain_unit(unit: str) -> str:
-    unit = _CODES.get(unit, unit).replace("²", "2").replace("³", "3").replace(" ", "")
+    unit = _ALIASES.get(unit, unit).replace("²", "2").replace("³", "3").replace(" ", "")
     return re.sub(r"(?<=\w{2})s$", "", unit)
 
 
@@ -69,7 +86,8 @@ def is_label(text: str) -> bool:
     """Whether it is surely no number or date: it has no digit, or is a code such as `VS1`."""
     if not re.search(r"\d", text):
         return True
-    return text.isalnum() and text[0].isalpha() and not re.match(_CURRENCY, text, re.IGNORECASE)
+    is_code = text.isalnum() and text[0].isalpha()
+    return is_code and not re.match(rf"{_CURRENCY}|q\d{{5}}", text, re.IGNORECASE)
 
 
 def is_one_currency(units: pd.Series) -> bool:
@@ -85,12 +103,13 @@ def plain_numbers(text: pd.Series) -> np.ndarray | None:
 
 
 def number_values(parts: NumberParts, decimal: str) -> pd.Series:
-    """Values of the cells that are well formed with this decimal mark."""
-    valid = parts.digits.str.fullmatch(_VALID[decimal])
-    digits = parts.digits[valid].str.replace("," if decimal == "." else ".", "", regex=False)
-    written = digits.str.replace(",", ".", regex=False) + parts.exponent[valid]
+    """Values of the well-formed cells. `decimal` decides those that can be read both ways."""
+    written = pd.Series(None, index=parts.digits.index, dtype="str")
+    for mark in (_OTHER[decimal], decimal):
+        digits = parts.digits.str.replace(_OTHER[mark], "", regex=False).str.replace(",", ".")
+        written = written.mask(parts.digits.str.fullmatch(_VALID[mark]), digits + parts.exponent)
     values = pd.Series(plain_numbers(written), index=written.index, dtype=float)
-    return values.where(~parts.negative[valid], -values)
+    return values.mask(parts.negative, -values).dropna()
 
 
 def unit_clash(parts: NumberParts) -> tuple[str, str] | None:
@@ -112,36 +131,37 @@ def proven_decimal(name: str, parts: NumberParts) -> str | None:
     if len(only_point) and len(only_comma):
         raise InputError(
             f"{quoted(name)} mixes decimal marks: {_cited(parts, only_point.index[0])} and "
-            f"{_cited(parts, only_comma.index[0])}. Correct the file, or say which is meant with "
-            "--decimal . or --decimal , (the other values then count as gaps)."
+            f"{_cited(parts, only_comma.index[0])}. Correct the file, or say how to read a "
+            "value such "
+            "as 1,234 with --decimal . or --decimal ,"
         )
     return "." if len(only_point) else "," if len(only_comma) else None
 
 
-def settled_decimal(name: str, parts: NumberParts, others: set[str], separator: str | None) -> str:
+def settled_decimal(
+    name: str, parts: NumberParts, others: set[str], separator: str | None
+) -> tuple[str, str]:
     """The decimal mark of a column such as `6,500`, whose values can be read both ways.
 
-    `others` holds the marks that other columns prove.
+    `others` holds the marks that other columns prove. Also returns a cell to cite in a note,
+    unless the reading is the everyday one.
     """
     marked = parts.digits[parts.digits.str.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}")]
     usual = next(iter(others)) if len(others) == 1 else None
     if marked.empty:
-        return usual or "."
-    mark = marked.iloc[0][-4]
-    other_mark = "," if mark == "." else "."
-    if usual is None and separator == ",":
-        usual = "."
-    elif usual is None and separator == ";" and mark == ",":
-        usual = ","
-    # 950 beside 6,500: a writer of decimals would have put 950,000 or 6,5.
+        return usual or ".", ""
+    mark, example = marked.iloc[0][-4], parts.text[marked.index[0]]
+    if usual is None and separator in (",", ";"):
+        usual = {",": ".", ";": "," if mark == "," else None}[separator]
+    # 950 beside 6,500: a writer of decimals would have put 950,000 or 6,5. Nor has money three.
     bare = parts.digits[parts.digits.str.isdigit()].str.len()
-    if len(bare) and bare.max() == 3 and marked.str.endswith("0").any():
-        if usual != mark:
-            return other_mark
-    elif usual is not None:
-        return usual
-    elif mark == "." and separator != ";":
-        return "."
+    several = len(bare) >= 3 or len(bare) >= len(marked) / 10
+    like_thousands = several and bare.max() == 3 and marked.str.endswith("0").any()
+    money = is_one_currency(parts.units) and marked.str.endswith("00").mean() > 0.1
+    if usual == _OTHER[mark] or (usual is None and mark == "," and (like_thousands or money)):
+        return _OTHER[mark], example
+    if not (like_thousands or money) and (usual == mark or (mark == "." and separator != ";")):
+        return mark, "" if (mark, separator) == (".", ",") else example
     raise InputError(
         f"In {quoted(name)}, {_cited(parts, marked.index[0])} could hold a decimal mark or a "
         "thousands separator. Say which mark is the decimal one: --decimal . or --decimal ,"

@@ -6,18 +6,18 @@ import numpy as np
 import pandas as pd
 
 from analysis.data import cleaning, screening
-from analysis.data.cells import read_categories
 from analysis.data.columns import ColumnReader, Kind
 from analysis.data.dataset import Dataset
-from analysis.data.header import find_column, find_columns, match_column
+from analysis.data.header import check_repeated_headers, find_column, find_columns, match_column
 from analysis.data.inference import choose_readers
 from analysis.data.limits import MIN_ROWS
 from analysis.data.notes import cell_notes, gap_notes, reading_notes
 from analysis.data.reading import RawTable
+from analysis.data.selection import usable_inputs
 from analysis.data.target import check_numeric_target, find_target
 from analysis.errors import InputError
 from analysis.options import Options
-from analysis.text import counted, listed, names, quoted
+from analysis.text import counted, names, quoted
 
 if TYPE_CHECKING:
     from analysis.data.spec import Spec
@@ -41,6 +41,8 @@ def prepare(
     )
     if target in (*dropped, *categorical, group, order):
         raise InputError(f"{quoted(target)} is the target, so no other option can name it.")
+    if order in categorical:
+        raise InputError(f"{quoted(order)} cannot be both --order-by and --categorical.")
     if dropped:
         notes.append(f"Left out {names(dropped)}, as asked.")
 
@@ -64,52 +66,35 @@ def prepare(
     columns = {name: reading.values for name, reading in readings.items()}
     frame = pd.DataFrame(columns, index=raw.index, copy=False)
     check_numeric_target(raw[target], frame[target], readers[target])
+    check_repeated_headers(raw, readings[target].unreadable)
     notes += cell_notes(readers[target], readings[target], frame.index)
 
     if not declared:
-        offered = _usable_inputs(frame, raw, readers, offered, {*categorical, order}, notes)
+        offered = usable_inputs(frame, raw, readers, offered, {*categorical, order}, notes)
     if not offered:
         raise InputError(
             " ".join([f"No usable input is left to predict {quoted(target)}.", *notes])
         )
     notes += reading_notes([readers[name] for name in (target, *offered)])
 
-    steps = []
-
-    def remove(gone: np.ndarray, rule: str, note: str) -> None:
-        nonlocal frame
-        if gone.any():
-            where = listed(f"row {row}" for row in frame.index[gone][:3])
-            more = ", among others" if gone.sum() > 3 else ""
-            notes.append(f"Dropped {counted(int(gone.sum()), 'row')} {note} ({where}{more}).")
-            frame, step = cleaning.filtered(frame, ~gone, rule)
-            steps.append(step)
-
-    remove(np.isnan(frame[target].to_numpy()), "Drop rows with no target", "with no target")
-    if screening.is_total(raw.loc[frame.index[-1]], frame, target):
-        remove(frame.index == frame.index[-1], "Drop the row of totals", "of totals")
     splitter = group if group is not None else order
-    if splitter is not None:
-        if order is not None and readers[order].kind == "category":
-            raise InputError(
-                f"--order-by needs dates or numbers, but {quoted(order)} holds text such as "
-                f"{quoted(raw[order].iloc[0])}. If these are dates, give their --date-format."
-            )
-        lacking = f"with no {quoted(splitter)}"
-        remove(frame[splitter].isna().to_numpy(), f"Drop rows {lacking}", lacking)
-    for rule, column in zip(spec.cleaning if spec else (), ruled, strict=True):
-        frame, step = cleaning.apply_rule(frame, rule, column)
-        steps.append(step)
-        if step.removed:
-            notes.append(f"The rule '{step.rule}' removed {counted(step.removed, 'row')}.")
-    repeats = cleaning.repeats(frame)
-    if options.drop_duplicates:
-        remove(repeats, cleaning.DROP_DUPLICATES, "that repeated an earlier one")
-    elif repeats.any():
-        notes.append(
-            f"Kept {counted(int(repeats.sum()), 'duplicate row')}. If they are copies and not "
-            "separate cases, use --drop-duplicates."
+    if order is not None and readers[order].kind == "category":
+        raise InputError(
+            f"--order-by needs dates or numbers, but {quoted(order)} holds text such as "
+            f"{quoted(raw[order].iloc[0])}. If these are dates, give their --date-format."
         )
+
+    rows = cleaning.Rows(frame, notes)
+    rows.drop_gaps(target, "target")
+    if footer := screening.summary_rows(raw, rows.frame, target):
+        rows.drop(np.arange(len(rows.frame))[::-1] < footer, "Drop totals", "of totals")
+    if splitter is not None:
+        notes += cell_notes(readers[splitter], readings[splitter], rows.frame.index)
+        rows.drop_gaps(splitter, quoted(splitter))
+    for rule, column in zip(spec.cleaning if spec else (), ruled, strict=True):
+        rows.apply(rule, column)
+    rows.settle_duplicates(drop=options.drop_duplicates)
+    frame = rows.frame
 
     _check_rows(len(frame), "After cleaning, the table has")
     if screening.lacks_variation(frame[target]):
@@ -118,7 +103,8 @@ def prepare(
             "row, so there is nothing to predict."
         )
     for name in offered:
-        notes += cell_notes(readers[name], readings[name], frame.index)
+        if name != splitter:
+            notes += cell_notes(readers[name], readings[name], frame.index)
     notes += gap_notes(frame, offered)
     kept = list(dict.fromkeys([*offered, target, *([] if splitter is None else [splitter])]))
     return Dataset(
@@ -127,9 +113,8 @@ def prepare(
         readers=tuple(readers[name] for name in offered),
         pool_rare=not declared,
         splitter=None if splitter is None else readers[splitter],
-        steps=tuple(steps),
+        steps=tuple(rows.steps),
         notes=tuple(notes),
-        duplicates=0 if options.drop_duplicates else int(repeats.sum()),
         spec=spec,
     )
 
@@ -145,38 +130,6 @@ def _declared_readers(
         for name, column in spec.declared.items()
         if found[name] != target
     }
-
-
-def _usable_inputs(
-    frame: pd.DataFrame,
-    raw: pd.DataFrame,
-    readers: dict[str, ColumnReader],
-    offered: list[str],
-    chosen: set[str | None],
-    notes: list[str],
-) -> list[str]:
-    """The columns worth modelling. Numeric ids that repeat become categories, in place."""
-    reasons = {}
-    for name in offered:
-        reasons[name] = screening.lacks_variation(frame[name])
-        if reasons[name] or name in chosen or readers[name].kind == "date":
-            continue
-        reasons[name] = screening.identifies_rows(name, frame[name])
-        numeric_id = readers[name].kind == "number" and screening.is_named_as_id(name)
-        if not reasons[name] and numeric_id and screening.is_whole(frame[name].to_numpy()):
-            readers[name] = ColumnReader(name, "category")
-            frame[name] = read_categories(raw[name])[0]
-            notes.append(
-                f"{quoted(name)} is named like an id, so its numbers are categories. To predict "
-                "for ids that the model has not seen, pass it to --group."
-            )
-    if all(reasons.values()):
-        # 1, 2, 3… is a real input when it is the only one and is not named like a counter.
-        for name, reason in reasons.items():
-            if reason == screening.COUNTER and not screening.is_named_as_counter(name):
-                reasons[name] = None
-    notes += [f"Left out {quoted(name)}: {reason}." for name, reason in reasons.items() if reason]
-    return [name for name in offered if not reasons[name]]
 
 
 def _check_rows(count: int, subject: str) -> None:

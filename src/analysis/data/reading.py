@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pandas.api import types
 
 from analysis.data import limits
 from analysis.data.header import folded, header_position, tidy, unique_names
@@ -34,11 +35,32 @@ class RawTable:
     guessed_encoding: bool = False
 
 
-def from_frame(frame: pd.DataFrame) -> RawTable:
+def from_frame(frame: pd.DataFrame, wanted: Iterable[str | None] = ()) -> RawTable:
+    """The index becomes a column only where `wanted` names it."""
     limits.check_shape(*frame.shape)
-    named = frame.set_axis(unique_names(frame.columns), axis=1)
-    notes = _renaming_notes(frame.columns)
-    return RawTable(named.set_axis(pd.RangeIndex(1, len(frame) + 1)), tuple(notes))
+    named = plain_columns(frame, wanted)
+    unused = [name for name in frame.index.names if name is not None and tidy(name) not in named]
+    notes = [f"The index {names(unused)} is not an input. To use it, call reset_index()."] * bool(
+        unused
+    )
+    return RawTable(named, (*_renaming_notes(frame.columns), *notes))
+
+
+def plain_columns(frame: pd.DataFrame, wanted: Iterable[str | None] = ()) -> pd.DataFrame:
+    """With tidy names, rows numbered from 1, and cells of the kinds that a reader takes."""
+    asked = {folded(name) for name in wanted if name is not None} - set(map(folded, frame.columns))
+    if levels := [name for name in frame.index.names if name and folded(name) in asked]:
+        frame = frame.reset_index(levels)
+    frame = frame.set_axis(unique_names(frame.columns), axis=1)
+    frame = frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
+    for name, kind in frame.dtypes.items():
+        if isinstance(kind, pd.PeriodDtype):
+            frame[name] = frame[name].dt.to_timestamp()
+        elif types.is_object_dtype(kind) or isinstance(kind, pd.ArrowDtype):
+            cells = frame[name].dropna().head(100).tolist()
+            if any(isinstance(cell, bytes) or not types.is_scalar(cell) for cell in cells):
+                frame[name] = frame[name].astype(object).map(repr, na_action="ignore").astype("str")
+    return frame
 
 
 def read_file(path: Path, options: Options, target: str | None = None) -> RawTable:
@@ -92,7 +114,7 @@ def _read_parquet(path: Path) -> RawTable:
         frame = pd.read_parquet(path)
     except pa.ArrowException as error:
         raise InputError(f"{path.name} is not a readable Parquet file: {error}") from None
-    stored_index = any(name is not None for name in frame.index.names)
+    stored_index = any(frame.index.names) or not types.is_integer_dtype(frame.index)
     return from_frame(frame.reset_index(allow_duplicates=True) if stored_index else frame)
 
 
@@ -104,14 +126,11 @@ def _read_workbook(path: Path, options: Options, target: str | None) -> RawTable
             sheets = {name: workbook.get_sheet_by_name(name) for name in workbook.sheet_names}
     except python_calamine.CalamineError as error:
         raise InputError(f"{path.name} is not a readable workbook: {error}.") from None
-    sheets = {name: sheet for name, sheet in sheets.items() if sheet.height}
-    if not sheets:
-        raise InputError(f"{path.name} is empty.")
     name = _chosen_sheet(sheets, options.sheet, target)
     limits.check_shape(sheets[name].total_height, sheets[name].total_width)
     rows = enumerate(sheets[name].to_python(skip_empty_area=False), 1)
     table = _assemble(rows, options.header, target, text_only=False)
-    if len(sheets) > 1 and options.sheet is None:
+    if len(sheets) > 1 and name != options.sheet:
         note = f"Read the sheet {quoted(name)}. Use --sheet for another."
         return replace(table, notes=(note, *table.notes))
     return table
@@ -126,7 +145,7 @@ def _chosen_sheet(sheets: dict[str, Any], wanted: str | None, target: str | None
                 return name
         raise InputError(f"There is no sheet {quoted(wanted)}. The sheets are {names(sheets)}.")
     tables = [name for name, sheet in sheets.items() if sheet.height > limits.MIN_ROWS]
-    tables = tables or list(sheets)
+    tables = tables or [name for name, sheet in sheets.items() if sheet.height] or [*sheets][:1]
     with_target = [
         name
         for name in tables
@@ -173,7 +192,7 @@ def _assemble(
         )
     frame.columns = unique_names(labels)
     unnamed = [name for name, label in zip(frame, labels, strict=True) if not tidy(label)]
-    blank = [name for name in unnamed if (frame[name] == "").all()]
+    blank = [name for name in unnamed if (frame[name].isna() | (frame[name] == "")).all()]
     return RawTable(frame.drop(columns=blank), tuple(notes))
 
 
@@ -204,7 +223,7 @@ def _columns(
     columns = [
         pd.Series(pa.chunked_array(part, pa.large_string()), dtype="str")
         if text_only
-        else pd.Series(list(chain(*part)), dtype=object)
+        else pd.Series([None if cell == "" else cell for cell in chain(*part)])
         for part in parts
     ]
     return pd.concat(columns, axis=1).set_axis(np.array(numbers, dtype=int)), short

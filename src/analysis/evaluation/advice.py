@@ -6,8 +6,8 @@ import shlex
 import numpy as np
 
 from analysis.data.dataset import Dataset
-from analysis.data.dates import CLOCK
-from analysis.data.screening import is_whole
+from analysis.data.dates import TIMES
+from analysis.data.screening import is_time_index, is_whole
 from analysis.models.encoding import Columns, kept_levels
 from analysis.models.skewness import gains_from_log
 from analysis.options import Options
@@ -30,14 +30,21 @@ def advice(dataset: Dataset, columns: Columns, options: Options) -> list[str]:
     notes = []
     if dataset.pool_rare:
         notes += _pooling_notes(columns)
-    dates = [r.name for r in dataset.readers if r.kind == "date" and r.date_form != CLOCK]
+    dates = [r.name for r in dataset.readers if r.kind == "date" and r.date_form not in TIMES]
+    dates += [n for n, values in columns.numbers.items() if is_time_index(n, values)]
     if dates and options.order_by is None:
         notes.append(
             "Random splits mix past and future. If you will forecast, use "
             f"--order-by {_argument(dates[0])}."
         )
     numbers = [reader.name for reader in dataset.readers if reader.kind == "number"]
-    codes = [n for n in numbers if dataset.pool_rare and _holds_codes(n, columns.numbers[n])]
+    codes = [
+        n
+        for n in numbers
+        if dataset.pool_rare
+        and n not in (*dates, options.order_by)
+        and _holds_codes(n, columns.numbers[n])
+    ]
     if codes:
         flags = " ".join(f"--categorical {_argument(name)}" for name in codes)
         notes.append(

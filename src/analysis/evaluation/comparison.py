@@ -110,7 +110,7 @@ class Comparison:
         regressor = TargetRegressor(
             recipe.model, method=name, clip=recipe.clip, intervals=True, random_state=recipe.seed
         )
-        structure = self.splits.structure
+        structure = self.splits.inner
         inputs = encoder.fit_clean(dataset.frame[dataset.inputs])
         regressor.fit(inputs, dataset.y, groups=structure.groups, times=structure.times)
         return TablePipeline(

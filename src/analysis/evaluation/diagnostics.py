@@ -9,6 +9,7 @@ import pandas as pd
 from analysis.errors import NotApplicableError
 from analysis.evaluation.engine import Experiment
 from analysis.evaluation.parallel import run_tasks
+from analysis.evaluation.results import rounding_noise
 from analysis.evaluation.splits import Splits
 from analysis.models import box_cox
 from analysis.models.conformal import calibrate, scaled_residuals
@@ -20,6 +21,8 @@ LEVEL = 0.9
 # Coverage is pooled over splits until this many test rows are in, which fixes it to about 0.2%.
 ENOUGH_TEST_ROWS = 20_000
 MAX_SPLITS = 10
+# Residuals are pooled over splits until there are this many.
+SPREAD_ROWS = 1500
 THIRDS = ("low", "middle", "high")
 
 
@@ -145,12 +148,12 @@ def _interval_tallies(
 ) -> dict[str, np.ndarray]:
     """For each candidate and third of its predictions: rows, rows covered, and summed width."""
     train, test = experiment.splits[index]
-    encoder, structure = experiment.encoder(), experiment.splits.structure.take(train)
+    encoder, structure = experiment.encoder(), experiment.splits.inner.take(train)
     inputs, y = encoder.fit_transform(experiment.columns, train), experiment.y[train]
     fits = fit_candidates(inputs, y, names, experiment.recipe, structure)
     calibrations = calibrate(fits, inputs, y, experiment.recipe, structure)
     actual = experiment.y[test]
-    slack = 1e-9 * np.abs(actual)  # A bound on a whole-number target may miss it by rounding.
+    slack = rounding_noise(y)  # A bound on a whole-number target may miss it by rounding.
     tallies = {}
     for name, candidate, scores in fits.scores(encoder.transform(experiment.columns, test)):
         low, high = calibrations[name].interval(candidate, scores, LEVEL).T
@@ -163,16 +166,22 @@ def _interval_tallies(
 
 
 def _holdout(experiment: Experiment, names: Sequence[str]) -> Holdout:
-    fold = experiment.splits[0]
-    fits, inputs = experiment.fit(fold, names)
-    actual = experiment.y[fold[1]]
-    predicted, spread = {}, {}
-    for name, candidate, scores in fits.scores(inputs):
-        predicted[name] = candidate.predict(scores)
-        residuals = scaled_residuals(candidate, scores, actual)
-        bins = np.array_split(np.argsort(scores), int(np.clip(len(actual) // 20, 1, 10)))
+    splits = experiment.splits
+    first = experiment.y[splits[0][1]]
+    pooled: dict[str, list[np.ndarray]] = {name: [] for name in names}
+    for index in range(min(splits.count, -(-SPREAD_ROWS // len(first)))):
+        fold = splits[index]
+        fits, inputs = experiment.fit(fold, names)
+        for name, candidate, scores in fits.scores(inputs):
+            residuals = scaled_residuals(candidate, scores, experiment.y[fold[1]])
+            pooled[name].append(np.array([candidate.predict(scores), residuals]))
+    spread = {}
+    for name, parts in pooled.items():
+        predicted, residuals = np.hstack(parts)
+        distinct = min(len(predicted), len(experiment.y))
+        bins = np.array_split(np.argsort(predicted), int(np.clip(distinct // 30, 2, 10)))
         spread[name] = (
-            np.array([predicted[name][rows].mean() for rows in bins]),
+            np.array([predicted[rows].mean() for rows in bins]),
             np.array([residuals[rows].std() for rows in bins]) / (residuals.std() or 1.0),
         )
-    return Holdout(actual, predicted, spread)
+    return Holdout(first, {name: parts[0][0] for name, parts in pooled.items()}, spread)

@@ -90,7 +90,7 @@ class Experiment:
             self.y.take(train),
             names,
             self.recipe,
-            self.splits.structure.take(train),
+            self.splits.inner.take(train),
             overwrite=True,
         )
         return fits, encoder.transform(self.columns, test)

@@ -4,10 +4,12 @@ Suspects are found on evenly spaced rows, which is quick, and confirmed on all r
 """
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 
 from analysis.data.dataset import Dataset
+from analysis.data.screening import is_named_as_time
 from analysis.models.encoding import Columns
 from analysis.models.least_squares import LeastSquares
 from analysis.text import names
@@ -29,10 +31,13 @@ def leak_warnings(dataset: Dataset, columns: Columns, ordered: bool) -> list[str
         (_same_order, "rises or falls exactly in step with"),
         (_bands_of, "is cut into bands by"),
     ]
+    # A steadily growing target keeps step with time, which leaks nothing.
+    clocks = {r.name for r in dataset.readers if r.kind == "date" or is_named_as_time(r.name)}
     relations, known = [], {exempt}
     for find, relation in finders:
-        if not set(find(columns, dataset.y, np.arange(0, dataset.rows, step))) <= known:
-            found = [n for n in find(columns, dataset.y, np.arange(dataset.rows)) if n not in known]
+        skip = known | clocks if find is _same_order else known
+        if not set(find(columns, dataset.y, np.arange(0, dataset.rows, step))) <= skip:
+            found = [n for n in find(columns, dataset.y, np.arange(dataset.rows)) if n not in skip]
             relations += [f"{relation} {names(found, 8)}"] if found else []
             known.update(found)
     if not relations:
@@ -106,5 +111,8 @@ def _bands_of(columns: Columns, y: np.ndarray, rows: np.ndarray) -> list[str]:
         changes = np.flatnonzero(ordered[1:] != ordered[:-1])
         levels = np.count_nonzero(np.bincount(ordered))
         if len(changes) + 1 == levels and 3 <= levels <= len(rows) / 5:
-            found.append(name)
+            # Bands touch each other. Mice, cats and dogs are apart without any leak.
+            bands = np.split(y[order], changes + 1)
+            gaps = [(b[0] - a[-1]) * 4 <= min(np.ptp(a), np.ptp(b)) for a, b in pairwise(bands)]
+            found += [name] if np.mean(gaps) >= 0.5 else []
     return found

@@ -18,9 +18,11 @@ from analysis.evaluation.engine import Experiment, Progress, evaluate
 from analysis.evaluation.leaks import leak_warnings
 from analysis.evaluation.parallel import check_jobs
 from analysis.evaluation.verdicts import MARGIN
-from analysis.models.candidates import chosen_candidates
+from analysis.models.candidates import SMEARING, chosen_candidates
 from analysis.options import METRICS, Options
 from analysis.text import counted, signed
+
+OVERSHOOT = 1.5
 
 
 def run_comparison(
@@ -42,22 +44,42 @@ def run_comparison(
         lambda: evaluate(experiment, names, jobs, progress),
     )
     result = Comparison(dataset, options, experiment.splits, evaluation, jobs=jobs)
-    if not checks:
-        return result
+    return _checked(result, experiment, cache, progress) if checks else result
 
+
+def _checked(
+    result: Comparison, experiment: Experiment, cache: Path | None, progress: Progress | None
+) -> Comparison:
+    dataset, options = result.dataset, result.options
     warnings = leak_warnings(dataset, experiment.columns, experiment.splits.kind == "order")
     notes = advice(dataset, experiment.columns, options)
     if experiment.splits.kind == "distinct":
         notes.append("Identical rows stay on one side of each split: this model could recall them.")
+    for name, candidate in result.candidates.items():
+        if name.endswith(SMEARING) and (candidate.total_ratio or 0) > OVERSHOOT:
+            notes.append(
+                f"{name} overshoots the total by {(candidate.total_ratio or 0) - 1:.0%}: a few "
+                "large residuals, or uneven ones, inflate its correction."
+            )
+            break
     if extremes := extreme_rows(dataset, experiment.columns):
         decisive, effect = _effect_of(np.concatenate([*extremes.values()]), result, cache, progress)
         (warnings if decisive else notes).append(f"{describe_extremes(dataset, extremes)} {effect}")
     return replace(result, warnings=tuple(warnings), advice=tuple(notes))
 
 
-def for_each_metric(dataset: Dataset, options: Options, **keywords: Any) -> dict[str, Comparison]:
+def for_each_metric(
+    dataset: Dataset,
+    options: Options,
+    *,
+    jobs: int | None = None,
+    cache: Path | None = None,
+    checks: bool = True,
+) -> dict[str, Comparison]:
     """The comparison under RMSE and under MAE, from one set of fits."""
-    full = run_comparison(dataset, replace(options, metric="mae"), **keywords)
+    full = run_comparison(
+        dataset, replace(options, metric="mae"), jobs=jobs, cache=cache, checks=False
+    )
     results = {}
     for metric in METRICS:
         names = chosen_candidates(options.candidates, metric)
@@ -69,6 +91,9 @@ def for_each_metric(dataset: Dataset, options: Options, **keywords: Any) -> dict
         results[metric] = replace(
             full, options=replace(options, metric=metric), evaluation=evaluation
         )
+    if checks:
+        experiment = Experiment(dataset, options)
+        return {metric: _checked(r, experiment, cache, None) for metric, r in results.items()}
     return results
 
 
@@ -101,8 +126,16 @@ def _effect_of(
         return unknown
     change = _changed_verdict(result, other)
     if change is None:
-        return False, f"{without}, the verdict is much the same. Check that they are real."
-    return True, f"They decide the verdict. {without}, {change}. Check that they are real."
+        return (
+            False,
+            f"{without}, the verdict by {result.metric.upper()} is much the same. Check that "
+            "they are real.",
+        )
+    return (
+        True,
+        f"They decide the verdict by {result.metric.upper()}. {without}, {change}. Check that "
+        "they are real.",
+    )
 
 
 def _changed_verdict(result: Comparison, other: Comparison) -> str | None:

@@ -42,6 +42,8 @@ def verdict_sentences(result: "Comparison") -> list[str]:
         constant = "mean" if result.metric == "rmse" else "median"
         slight = (result.gain(result.ranked[0], over="constant").percent or 0) < 5
         cause = "the inputs explain next to nothing" if slight else "the evidence is too thin"
+        if result.dataset.rows < 5 * len(result.dataset.inputs):
+            cause = "there are too few rows for so many inputs"
         sentences.append(
             f"No model beats a constant (the {constant}) by a clear margin on {metric}: {cause}."
         )
@@ -65,6 +67,14 @@ def _replace_raw(result: "Comparison") -> list[str]:
         sentences = [
             f"Use {described(name)}: it cuts {metric} by {gain.percent:.1f}% against the raw "
             f"target ({interval_text(gain)})."
+        ]
+    elif clear := [n for n in result.ranked if result.gain(n).verdict == "better"]:
+        steady = result.gain(clear[0])
+        sentences = [
+            f"No clear gain over raw for the best guess, {described(name)}, whose {metric} was "
+            f"{gain.percent:.1f}% lower ({interval_text(gain)}). The gain of {clear[0]} is "
+            "smaller but "
+            f"clear: {steady.percent:.1f}% ({interval_text(steady)})."
         ]
     else:
         sentences = [

@@ -39,6 +39,11 @@ class Splits:
     structure: Structure
     windows: tuple[tuple[float, float], ...] = ()
 
+    @property
+    def inner(self) -> Structure:
+        """What shapes the folds inside training rows. A learner finds identical rows itself."""
+        return Structure() if self.kind == "distinct" else self.structure
+
     def __getitem__(self, index: int) -> Fold:
         """Training and test rows, each in the table's order."""
         groups, times = self.structure.groups, self.structure.times

@@ -42,7 +42,8 @@ def paired_gain(reference: np.ndarray, errors: np.ndarray, test_ratio: float, no
     gains = split_gains(reference, errors)
     mean = float(gains.mean())
     half = float(stdtrit(len(gains) - 1, 0.975)) * standard_error(gains, test_ratio)
-    return Gain(mean, (mean - half, mean + half), verdict_of(mean - half, mean + half))
+    interval = mean - half, min(mean + half, 100.0)  # No error falls below zero.
+    return Gain(mean, interval, verdict_of(*interval))
 
 
 def verdict_of(low: float, high: float) -> Verdict:

@@ -47,7 +47,8 @@ class Profile:
             bounds=(-self.limit, self.limit),
             options={"xatol": 1e-7},
         )
-        return float(search.x)
+        # The last digits are rounding noise, which would break ties in a tree differently.
+        return round(float(search.x), 5)
 
     def interval(self, best: float) -> tuple[float, float]:
         """The 95% likelihood interval, cut off at the limits of the search."""

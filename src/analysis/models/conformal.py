@@ -23,9 +23,10 @@ class Calibration:
         """Lower and upper bounds on the target's scale, in two columns, with equal tails."""
         if not 0 < level < 1:
             raise InputError(f"level must lie between 0 and 1, such as 0.9, not {level}.")
-        count = len(self.residuals)
-        rank = ceil((count + 1) * (1 + level) / 2 - 1e-9)
-        if rank > count:  # Too few residuals to vouch for anything narrower than the caps.
+        count, rank = len(self.residuals), self._rank(level)
+        if not self.supports(
+            level
+        ):  # Too few residuals to vouch for anything narrower than the caps.
             return np.tile(candidate.bounds, (len(scores), 1))
         offsets = self.residuals[[count - rank, rank - 1]]
         if candidate.variance_power is None:
@@ -36,6 +37,12 @@ class Calibration:
             ends = means[:, None] + spreads[:, None] * offsets
         return np.clip(ends, *candidate.bounds)
 
+    def supports(self, level: float) -> bool:
+        return self._rank(level) <= len(self.residuals)
+
+    def _rank(self, level: float) -> int:
+        return ceil((len(self.residuals) + 1) * (1 + level) / 2 - 1e-9)
+
 
 def calibrate(
     fits: Fits, inputs: Any, y: np.ndarray, recipe: Recipe, structure: Structure
@@ -45,6 +52,10 @@ def calibrate(
     residuals: dict[str, list[np.ndarray]] = {base: [] for base in fits.bases}
     # The folds keep the final fit's λ and scales, so that all residuals are in one unit.
     transforms = {base_of(name): fitted.transform for name, fitted in fits.candidates.items()}
+    if not recipe.is_linear:
+        from analysis.models.learners import keeping_copies_together
+
+        structure = keeping_copies_together(structure, inputs, y)
     for train, test in structure.folds(len(y), recipe.seed):
         fold = fit_candidates(
             _rows(inputs, train),

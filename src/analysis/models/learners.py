@@ -9,6 +9,8 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LassoCV, RidgeCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeRegressor
 from sklearn.utils import _safe_indexing
 
@@ -26,21 +28,24 @@ def rows_of(inputs: Any, rows: np.ndarray) -> Any:
     return _safe_indexing(inputs, rows)
 
 
+def keeping_copies_together(structure: Structure, inputs: Any, y: np.ndarray) -> Structure:
+    """A flexible model would score on a held-out row by recalling its copy."""
+    if structure.groups is not None or issparse(inputs):
+        return structure
+    return Structure(row_identities(_for_estimator(inputs), y), structure.times)
+
+
 class Learner:
     """Fits one kind of model to any number of targets on the same training rows."""
 
     def __init__(self, model: Any, inputs: Any, y: np.ndarray, structure: Structure, seed: int):
         self._model, self._seed, inputs = model, seed, _for_estimator(inputs)
         self._order = np.arange(len(y))
-        if not issparse(inputs):
-            identities = row_identities(inputs, y)
-            if structure.groups is None:
-                structure = Structure(identities, structure.times)
-            if isinstance(model, str):
-                # In a standard order, bootstrap samples do not depend on how the file was sorted.
-                self._order = np.argsort(identities, kind="stable")
+        if isinstance(model, str):
+            # In a standard order, bootstrap samples do not depend on how the file was sorted.
+            self._order = np.argsort(row_identities(inputs, y), kind="stable")
         self._inputs = rows_of(inputs, self._order)
-        self._structure = structure.take(self._order)
+        self._structure = keeping_copies_together(structure, inputs, y).take(self._order)
 
     def fit(self, target: np.ndarray) -> "Learned":
         return self._fit(self._inputs, target[self._order], self._structure)
@@ -64,6 +69,9 @@ class Learner:
         # The solvers have absolute tolerances, which must not make the target's unit matter.
         level, spread = float(target.mean()), float(target.std()) or 1.0
         estimator = self._named(structure, len(target))
+        if self._model in ("tree", "forest"):
+            # Trees work in single precision, and see no gap under 1e-7.
+            estimator = make_pipeline(StandardScaler(), estimator)
         return Learned(estimator.fit(inputs, (target - level) / spread), level, spread)
 
     def _named(self, structure: Structure, rows: int) -> BaseEstimator:

@@ -1,5 +1,6 @@
 """A candidate as a scikit-learn pipeline that takes rows as they were saved."""
 
+import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -9,7 +10,9 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from analysis.data.columns import ColumnReader
-from analysis.data.header import find_column, unique_names
+from analysis.data.header import find_column
+from analysis.data.notes import cell_notes
+from analysis.data.reading import plain_columns
 from analysis.errors import InputError
 from analysis.models.encoding import Columns, Encoder
 from analysis.text import quoted
@@ -19,14 +22,13 @@ def clean_columns(frame: Any, readers: tuple[ColumnReader, ...]) -> pd.DataFrame
     """The readers' columns of a raw table, as numbers and categories."""
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"Pass a pandas DataFrame with named columns, not {type(frame).__name__}.")
-    frame = frame.set_axis(unique_names(frame.columns), axis=1)
-    frame = frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
-    return pd.DataFrame(
-        {
-            reader.name: reader.read(frame[find_column(reader.name, frame, "an input")]).values
-            for reader in readers
-        }
-    )
+    frame, columns = plain_columns(frame, (reader.name for reader in readers)), {}
+    for reader in readers:
+        reading = reader.read(frame[find_column(reader.name, frame, "an input")])
+        columns[reader.name] = reading.values
+        if reading.unreadable is not None and len(reading.unreadable):
+            warnings.warn(cell_notes(reader, reading, frame.index)[0], stacklevel=2)
+    return pd.DataFrame(columns, index=frame.index)
 
 
 class TableEncoder(TransformerMixin, BaseEstimator):

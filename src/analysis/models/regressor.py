@@ -101,7 +101,17 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
         candidate, scores = self._scores(X)
         if self.calibration_ is None:
             raise InputError("Prediction intervals need a model fitted with intervals=True.")
-        return self.calibration_.interval(candidate, scores, level)
+        ends = self.calibration_.interval(candidate, scores, level)
+        if not self.calibration_.supports(level):
+            message = f"There were too few rows for level={level}, so the bounds are the caps."
+            warnings.warn(message, stacklevel=2)
+        # Zero is a real floor, where the other caps only mark the end of the evidence.
+        elif squeezed := sum(int((ends == cap).all(axis=1).sum()) for cap in self.bounds_ if cap):
+            message = (
+                f"{counted(squeezed, 'interval')} lay wholly beyond a cap, and cannot be trusted."
+            )
+            warnings.warn(message, ClippedPredictionWarning, stacklevel=2)
+        return ends
 
     def _scores(self, X: Any) -> tuple[FittedCandidate, np.ndarray]:
         check_is_fitted(self)

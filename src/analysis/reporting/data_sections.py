@@ -5,7 +5,7 @@ import pandas as pd
 
 from analysis.data.columns import ColumnReader
 from analysis.data.dataset import Dataset
-from analysis.data.dates import CLOCK
+from analysis.data.dates import TIMES
 from analysis.data.header import match_column
 from analysis.evaluation.comparison import Comparison
 from analysis.reporting.blocks import Block, Link, Paragraph, Table
@@ -100,7 +100,7 @@ def _treatment(reader: ColumnReader, pool_rare: bool) -> str:
         case "category":
             return "One 0/1 column per category" + (", rare ones pooled" if pool_rare else "")
         case "date":
-            return "Hours since midnight" if reader.date_form == CLOCK else "Days since 1970"
+            return "Hours" if reader.date_form in TIMES else "Days since 1970"
     return "Used as numbers"
 
 
@@ -113,7 +113,7 @@ def _values(reader: ColumnReader, column: pd.Series) -> str:
     ends = column.min(), column.max()
     if column.isna().all():
         return "none"
-    if reader.kind == "date" and reader.date_form != CLOCK:
+    if reader.kind == "date" and reader.date_form not in TIMES:
         return " to ".join(str(np.datetime64(int(end // 1), "D")) for end in ends)
     years = ends[0] >= 1000 and ends[1] <= 2100
     return " to ".join(f"{end:.0f}" if years else brief(end) for end in ends)

@@ -154,7 +154,7 @@ def explanation(result: Comparison, diagnostics: Diagnostics) -> list[Block]:
     else:
         sentences.append("There is no Box-Cox profile: it needs a positive target and spare rows.")
     caption = (
-        "The standard deviation of the first split’s test residuals, on the scale that each model "
+        "The standard deviation of the test residuals, on the scale that each model "
         "fits, in bins of its prediction. A flat line is what the model assumes."
     )
     if profile:

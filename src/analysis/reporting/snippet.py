@@ -33,7 +33,8 @@ def fitting_code(result: Comparison) -> str:
             "result = " + _call("compare", data, {"target": result.target} | options),
             f"model = result.fit({name!r})",
             "",
-            f"new_rows = {rows}.tail()  # Put your own rows here.",
+            "# Put your own rows here.",
+            f"new_rows = {rows}.tail()",
             "print(model.predict(new_rows))",
             "print(model.predict_interval(new_rows, level=0.9))",
         ]

@@ -9,8 +9,9 @@ from analysis.data.dataset import Dataset
 from analysis.evaluation.diagnostics import IntervalCheck, box_cox_profile, check_intervals
 from analysis.evaluation.engine import Experiment
 from analysis.evaluation.parallel import run_tasks
-from analysis.evaluation.results import CandidateResult
+from analysis.evaluation.results import CandidateResult, rounding_noise
 from analysis.evaluation.running import for_each_metric, run_comparison
+from analysis.evaluation.verdicts import Gain, paired_gain
 from analysis.models.skewness import skewness
 from analysis.options import METRICS, Options
 
@@ -20,6 +21,12 @@ OUTER_SPLITS = 10
 SKEWNESS_RULE = 1.0
 RESAMPLES = 2000
 PICK = "skewlab’s pick"
+# Which of the two models have their skewed inputs logged.
+PLAIN, BOTH_LOGGED, LOG_LOG = SETTINGS = (
+    "in neither model",
+    "in both models",
+    "in the log model only",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +39,18 @@ class Outcome:
     recommended: Mapping[str, str]
     # log1p against raw, when both have their skewed inputs logged.
     with_logged_inputs: CandidateResult | None
+    # The same log1p model against raw with its inputs as they are, by metric.
+    log_log: Mapping[str, Gain]
     intervals: Mapping[str, IntervalCheck]
     # By metric, then policy: percent more error than the best fixed candidate.
     regret: Mapping[str, Mapping[str, float]]
+
+    def log_gain(self, metric: str, setting: str = PLAIN) -> Gain:
+        if setting == LOG_LOG:
+            return self.log_log[metric]
+        result = self.with_logged_inputs if setting == BOTH_LOGGED else self.candidates["log1p"]
+        assert result is not None
+        return result.gains[metric]
 
     def gain(self, name: str, metric: str) -> float:
         percent = self.candidates[name].gains[metric].percent if name in self.candidates else None
@@ -52,7 +68,9 @@ def study_all(datasets: Sequence[Dataset]) -> list[Outcome]:
 def study(dataset: Dataset, options: Options = OPTIONS) -> Outcome:
     results = for_each_metric(dataset, options, jobs=1, checks=False)
     full, experiment = results["mae"], Experiment(dataset, options)
-    logged = replace(options, scaler="log", candidates=("log1p",))
+    both = replace(options, scaler="log", candidates=("log1p",))
+    logged = run_comparison(dataset, both, jobs=1, checks=False)
+    ratio, noise = full.evaluation.test_ratio, rounding_noise(dataset.y)
     profile = box_cox_profile(experiment)
 
     choices: dict[str, list[dict[str, str]]] = {metric: [] for metric in METRICS}
@@ -78,9 +96,13 @@ def study(dataset: Dataset, options: Options = OPTIONS) -> Outcome:
         power=profile.power if profile else None,
         candidates=full.candidates,
         recommended={metric: result.recommended for metric, result in results.items()},
-        with_logged_inputs=run_comparison(dataset, logged, jobs=1, checks=False).candidates.get(
-            "log1p"
-        ),
+        with_logged_inputs=logged.candidates.get("log1p"),
+        log_log={
+            metric: paired_gain(
+                full.errors("raw", metric), logged.errors("log1p", metric), ratio, noise
+            )
+            for metric in (METRICS if "log1p" in logged.candidates else ())
+        },
         intervals=check_intervals(experiment, list(full.candidates), jobs=1)[0],
         regret=regret,
     )

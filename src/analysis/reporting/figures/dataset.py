@@ -51,7 +51,7 @@ def paired_gains(result: Comparison, rival: str) -> Figure:
 
 @drawing
 def fits(holdout: Holdout, names: Sequence[str], target: str, unit: str) -> Figure:
-    figure, grid = panels(2, len(names), 4.5, sharex=True, sharey="row", squeeze=False)
+    figure, grid = panels(2, len(names), 4.0, sharex=True, sharey="row", squeeze=False)
     count = len(holdout.actual)
     rows = np.linspace(0, count - 1, min(count, DRAWN_POINTS)).astype(int)
     actual = holdout.actual[rows]

@@ -3,7 +3,7 @@
 from analysis.options import METRICS
 from analysis.reporting.blocks import Callout, Figure, Paragraph, Table
 from analysis.reporting.numbers import fixed
-from analysis.studies.corpus_study import PICK, SKEWNESS_RULE
+from analysis.studies.corpus_study import LOG_LOG, PICK, SKEWNESS_RULE
 from analysis.studies.pages import corpus_figures, tanh
 from analysis.studies.pages.corpus import Corpus
 from analysis.studies.shelf import Sections, Shelf
@@ -14,20 +14,21 @@ def sections(shelf: Shelf) -> Sections:
     regrets = {m: {p: v.mean() for p, v in found.regrets(m).items()} for m in METRICS}
     rule = f"log if skewness > {SKEWNESS_RULE:g}"
     rule_helps = regrets["rmse"][rule] < regrets["rmse"]["always raw"]
-    opening = "Skewness is some guide." if rule_helps else "Not because it is skewed."
+    opening = "Skewness is some guide." if rule_helps else "Not just because it is skewed."
     answer = (
-        f"{opening} {found.finding()} Logging whenever skewness is above {SKEWNESS_RULE:g} gives "
-        f"an RMSE {fixed(regrets['rmse'][rule], 1)}% above that of the best remedy, on average; "
-        f"never transforming, {fixed(regrets['rmse']['always raw'], 1)}%; testing the remedies on "
-        f"held-out rows and taking the winner, {fixed(regrets['rmse'][PICK], 1)}%."
+        f"{opening} {found.finding()} Testing the remedies on held-out rows and taking the winner "
+        f"gives, on average, an RMSE {fixed(regrets['rmse'][PICK], 1)}% above that of the best "
+        f"remedy in hindsight, against {fixed(regrets['rmse']['always raw'], 1)}% for never "
+        f"transforming and {fixed(regrets['rmse'][rule], 1)}% for logging every skewed target."
     )
     return {
         "answer": [Callout(answer)],
         "headline": [
             Figure(
                 "headline",
-                f"The gain from logging the target against its skewness, on {found.covers}. The "
-                "skewness rule predicts gains to the right of the dotted line.",
+                f"The gain from logging the target against its skewness, on {found.covers}, with "
+                "the inputs left as they are. The skewness rule predicts gains to the right "
+                "of the dotted line.",
                 "Two scatter plots of the gain from logging the target against its skewness, with "
                 "each dataset marked as better, worse or unclear.",
                 corpus_figures.predictors([{m: found.points("skewness", m) for m in METRICS}]),
@@ -48,8 +49,15 @@ def _guide(found: Corpus, regrets: dict[str, dict[str, float]]) -> Table:
             f"{fixed(means[best], 1)}%.",
         ]
 
-    plain, logged = (found.skewed_counts("rmse", flag) for flag in (False, True))
-    zeros = [o.candidates["log1p"].gains["rmse"].verdict for o in found.logged if o.zeros]
+    with_zeros = [outcome for outcome in found.logged if outcome.zeros]
+
+    def on_zeros(name: str) -> str:
+        verdicts = [
+            o.candidates[name].gains["rmse"].verdict for o in with_zeros if name in o.candidates
+        ]
+        return (
+            f"{name} beats raw on {verdicts.count('better')} and loses on {verdicts.count('worse')}"
+        )
 
     def top_third(name: str) -> str:
         shares = [o.intervals[name].by_third[-1].share for o in found.logged]
@@ -60,15 +68,15 @@ def _guide(found: Corpus, regrets: dict[str, dict[str, float]]) -> Table:
         ["You need a typical case", *fallback("mae")],
         [
             "The inputs are skewed too",
-            "Try logging them along with the target.",
-            f"On skewed targets, the log’s RMSE record goes from {plain['better']} wins and "
-            f"{plain['worse']} losses to {logged['better']} and {logged['worse']}.",
+            "Compare again with them logged, and keep the lowest error of the two runs.",
+            f"By MAE, logging both is {found.record('mae', LOG_LOG)} of {len(found.skewed)} skewed "
+            f"targets; logging the target alone, {found.record('mae')}.",
         ],
         [
             "The target has zeros",
-            "Put Poisson regression in the comparison: it takes zeros as they are.",
-            f"By RMSE, log1p is better on {zeros.count('better')} of {len(zeros)} such targets and "
-            f"worse on {zeros.count('worse')}.",
+            "Do not reach for log(1 + y) to get means. Poisson regression takes zeros as they are.",
+            f"By RMSE, of {len(with_zeros)} such targets {on_zeros('log1p')}; "
+            f"{on_zeros('poisson')}.",
         ],
         [
             "You need a range",

@@ -95,14 +95,14 @@ def _insurance(entry: Entry) -> list[Block]:
     before, after = (result.errors("raw", "rmse").mean() for result in (plain, wider))
     saved, gain = 100 * (1 - after / before), wider.candidates["log1p"].gains["rmse"]
     surcharge = "is not flat" if saved > 5 else "is close to flat"
-    account = "right" if gain.verdict == "worse" else "not borne out"
+    scale = {"worse": "The raw scale", "better": "The log scale"}.get(gain.verdict, "Neither scale")
     return [
         Table("insurance", caption, columns, rows, "lrrrr"),
         Paragraph(
             f"The surcharge {surcharge}. The study’s model puts it at {amount(flat)} USD for every "
             f"smoker; with the new term it is {amount(lean)} USD for smokers who are not obese and "
             f"{amount(obese)} USD for those who are, and the raw model’s RMSE changes by "
-            f"{change(-saved)}%. With the term in both models, the log {effect(gain, 'rmse')}. So "
-            f"the claim that these effects add, and do not multiply, is {account}."
+            f"{change(-saved)}%. With the term in both models, the log {effect(gain, 'rmse')}. "
+            f"{scale} is then the better one for these effects."
         ),
     ]

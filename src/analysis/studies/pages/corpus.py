@@ -8,16 +8,26 @@ import numpy as np
 import pandas as pd
 
 from analysis.evaluation.diagnostics import LEVEL
-from analysis.evaluation.verdicts import Gain, Verdict
+from analysis.evaluation.verdicts import Verdict
 from analysis.models.candidates import CANDIDATES, SMEARING
 from analysis.options import METRICS
-from analysis.reporting.blocks import Block, Callout, Download, Figure, Paragraph, Table
+from analysis.reporting.blocks import Block, Bullets, Callout, Download, Figure, Paragraph, Table
 from analysis.reporting.figures.heatmap import gain_heatmap
 from analysis.reporting.formats.spreadsheet import to_csv
 from analysis.reporting.numbers import NONE, fixed, share, span
 from analysis.studies import corpus_study
 from analysis.studies.corpus_data import Member, corpus
-from analysis.studies.corpus_study import PICK, SKEWNESS_RULE, Estimate, Outcome, bootstrap
+from analysis.studies.corpus_study import (
+    BOTH_LOGGED,
+    LOG_LOG,
+    PICK,
+    PLAIN,
+    SETTINGS,
+    SKEWNESS_RULE,
+    Estimate,
+    Outcome,
+    bootstrap,
+)
 from analysis.studies.pages import corpus_figures as figures
 from analysis.studies.shelf import Sections, Shelf, coverage_text
 from analysis.text import counted, listed
@@ -49,35 +59,37 @@ class Corpus:
     def skewed(self) -> list[Outcome]:
         return [outcome for outcome in self.logged if outcome.skewness > SKEWNESS_RULE]
 
-    def points(self, predictor: str, metric: str) -> figures.Points:
+    def points(self, predictor: str, metric: str, setting: str = PLAIN) -> figures.Points:
         """The log's gain against "skewness" or "power", where both exist."""
         known = [outcome for outcome in self.logged if getattr(outcome, predictor) is not None]
         return figures.Points(
             np.array([getattr(outcome, predictor) for outcome in known]),
-            np.array([outcome.gain("log1p", metric) for outcome in known]),
-            [outcome.candidates["log1p"].gains[metric].verdict for outcome in known],
+            np.array([outcome.log_gain(metric, setting).percent for outcome in known]),
+            [outcome.log_gain(metric, setting).verdict for outcome in known],
         )
 
-    def correlation(self, predictor: str, metric: str) -> Estimate:
-        points = self.points(predictor, metric)
+    def correlation(self, predictor: str, metric: str, setting: str = PLAIN) -> Estimate:
+        points = self.points(predictor, metric, setting)
         return bootstrap(corpus_study.rank_correlation, points.x, points.gains)
 
     def regrets(self, metric: str) -> dict[str, np.ndarray]:
         policies = self.outcomes[0].regret[metric]
         return {p: np.array([o.regret[metric][p] for o in self.outcomes]) for p in policies}
 
-    def skewed_counts(self, metric: str, logged_inputs: bool = False) -> Counter[str]:
-        return Counter(_log_gain(o, metric, logged_inputs).verdict for o in self.skewed)
+    def skewed_counts(self, metric: str, setting: str = PLAIN) -> Counter[str]:
+        return Counter(outcome.log_gain(metric, setting).verdict for outcome in self.skewed)
+
+    def record(self, metric: str, setting: str = PLAIN) -> str:
+        counts = self.skewed_counts(metric, setting)
+        return f"better on {counts['better'] or 'none'} and worse on {counts['worse'] or 'none'}"
 
     def finding(self) -> str:
-        counts, rho = self.skewed_counts("rmse"), self.correlation("skewness", "rmse")
-        logged = self.skewed_counts("rmse", logged_inputs=True)
-        answer = {1: "rises with", 0: "has no clear relation to", -1: "falls with"}[rho.sign]
         return (
-            f"Across {self.covers}, the log’s gain in RMSE {answer} the skewness of the target. Of "
-            f"the {len(self.skewed)} targets with skewness above {SKEWNESS_RULE:g}, the log is "
-            f"clearly better on {counts['better']} and clearly worse on {counts['worse']} "
-            f"({logged['better']} and {logged['worse']} if skewed inputs are logged too)."
+            f"Across {self.covers}, {len(self.skewed)} targets have skewness above "
+            f"{SKEWNESS_RULE:g}. For predicting their means (RMSE), logging the target alone is "
+            f"clearly {self.record('rmse')}; logging its skewed inputs with it is "
+            f"{self.record('rmse', LOG_LOG)}. For typical cases (MAE), the target alone is "
+            f"{self.record('mae')}, and with its inputs {self.record('mae', LOG_LOG)}."
         )
 
 
@@ -89,8 +101,16 @@ def sections(shelf: Shelf) -> Sections:
         "outer": str(corpus_study.OUTER_SPLITS),
         "resamples": f"{corpus_study.RESAMPLES:,}",
         "predictors": _predictors(found),
-        "counts": _counts(found, logged_inputs=False),
-        "logged_counts": _counts(found, logged_inputs=True),
+        "counts": _counts(found, PLAIN, "counts"),
+        "logged_counts": [
+            *_counts(found, BOTH_LOGGED, "logged-counts"),
+            Paragraph(
+                "That compares two models with logged inputs, and logging its inputs can harm the "
+                "raw model. Against raw with nothing logged, the log of target and inputs is "
+                f"{found.record('rmse', LOG_LOG)} by RMSE, and {found.record('mae', LOG_LOG)} "
+                "by MAE."
+            ),
+        ],
         "heatmaps": _heatmaps(found),
         "policies": _policies(found),
         "intervals": _intervals(found),
@@ -101,36 +121,27 @@ def sections(shelf: Shelf) -> Sections:
     }
 
 
-def _log_gain(outcome: Outcome, metric: str, logged_inputs: bool) -> Gain:
-    result = outcome.with_logged_inputs if logged_inputs else outcome.candidates["log1p"]
-    assert result is not None
-    return result.gains[metric]
-
-
 def _predictors(found: Corpus) -> list[Block]:
-    names = {"skewness": "Skewness", "power": "Box-Cox λ"}
+    names = {"skewness": "skewness", "power": "Box-Cox λ"}
+    trend = {1: "rises", 0: "shows no clear trend", -1: "falls"}
     rows, sentences = [], []
-    for predictor, name in names.items():
-        estimates = {metric: found.correlation(predictor, metric) for metric in METRICS}
+    for predictor, setting in [*(("skewness", setting) for setting in SETTINGS), ("power", PLAIN)]:
+        rmse, mae = (found.correlation(predictor, metric, setting) for metric in METRICS)
         count = len(found.points(predictor, "rmse").x)
-        rows.append(
-            [
-                name,
-                str(count),
-                *(f"{fixed(e.value)} ({span(e.interval, 2)})" for e in estimates.values()),
-            ]
+        cells = (
+            f"{fixed(estimate.value)} ({span(estimate.interval, 2)})" for estimate in (rmse, mae)
         )
-        trend = {1: "rises", 0: "shows no clear trend", -1: "falls"}
+        rows.append([names[predictor], setting, str(count), *cells])
         sentences.append(
-            f"As {name.replace('Skew', 'skew')} rises, the gain in RMSE "
-            f"{trend[estimates['rmse'].sign]} and the gain in MAE {trend[estimates['mae'].sign]}."
+            f"With skewed inputs logged {setting}, as {names[predictor]} rises the gain in RMSE "
+            f"{trend[rmse.sign]} and the gain in MAE {trend[mae.sign]}."
         )
     return [
         Figure(
             "predictors",
             "The gain of log1p over raw against skewness (top) and Box-Cox λ (bottom). Each "
             "mark is "
-            "a dataset. The gain axis is linear within ±10% and logarithmic beyond.",
+            "they came. The gain axis is linear within ±10% and logarithmic beyond.",
             "Four scatter plots of the log’s gain against skewness and against Box-Cox lambda.",
             figures.predictors([{m: found.points(p, m) for m in METRICS} for p in names]),
         ),
@@ -138,15 +149,15 @@ def _predictors(found: Corpus) -> list[Block]:
             "correlations",
             "Spearman’s rank correlation with the gain of log1p, and its 95% bootstrap interval. "
             "λ exists only for positive targets.",
-            ["Predictor", "Datasets", "With RMSE gain", "With MAE gain"],
+            ["Predictor", "Skewed inputs logged", "Datasets", "With RMSE gain", "With MAE gain"],
             rows,
-            "lrrr",
+            "llrrr",
         ),
-        Paragraph(" ".join(sentences)),
+        Bullets(sentences),
     ]
 
 
-def _counts(found: Corpus, logged_inputs: bool) -> list[Block]:
+def _counts(found: Corpus, setting: str, label: str) -> list[Block]:
     rule = f"{SKEWNESS_RULE:g}"
     groups: dict[str, Callable[[Outcome], bool]] = {
         f"Skewness > {rule}, no zeros": lambda o: o.skewness > SKEWNESS_RULE and not o.zeros,
@@ -158,24 +169,18 @@ def _counts(found: Corpus, logged_inputs: bool) -> list[Block]:
     for metric in METRICS:
         for name, belongs in groups.items():
             counts = Counter(
-                _log_gain(o, metric, logged_inputs).verdict for o in found.logged if belongs(o)
+                o.log_gain(metric, setting).verdict for o in found.logged if belongs(o)
             )
             rows.append([metric.upper(), name, *(str(counts[verdict]) for verdict in VERDICTS)])
-    rmse, mae = (found.skewed_counts(metric, logged_inputs) for metric in METRICS)
-    setting = (
-        "with skewed inputs logged in both models"
-        if logged_inputs
-        else "with the inputs as they are"
-    )
     return [
         Paragraph(
-            f"Among the {len(found.skewed)} strongly skewed targets, {setting}, the log is better "
-            f"on {rmse['better']} and worse on {rmse['worse']} by RMSE. By MAE it is better on "
-            f"{mae['better']} and worse on {mae['worse']}."
+            f"With skewed inputs logged {setting}, the log is {found.record('rmse', setting)} of "
+            f"the {len(found.skewed)} strongly skewed targets by RMSE. By MAE it is "
+            f"{found.record('mae', setting)}."
         ),
         Table(
-            "logged-counts" if logged_inputs else "counts",
-            f"Datasets by the verdict on log1p against raw, {setting}.",
+            label,
+            f"Datasets by the verdict on log1p against raw, with skewed inputs logged {setting}.",
             ["Error", "Targets", *(verdict.capitalize() for verdict in VERDICTS)],
             rows,
             "llrrrr",
@@ -227,17 +232,18 @@ def _policies(found: Corpus) -> list[Block]:
         for metric in METRICS:
             values = regrets[metric][policy]
             mean = bootstrap(lambda sample: sample.mean(axis=-1), values)
-            row += [f"{fixed(mean.value, 1)} ({span(mean.interval)})", fixed(values.max(), 0)]
+            row.append(f"{fixed(mean.value, 1)} ({span(mean.interval)})")
+            row += [fixed(float(np.median(values)), 1), fixed(values.max(), 0)]
         rows.append(row)
     return [
         Paragraph(" ".join(policy_sentence(found, metric) for metric in METRICS)),
         Table(
             "policies",
-            "Regret in percent: the mean over the datasets with its 95% bootstrap interval, and "
-            "the worst case.",
-            ["Policy", "RMSE, mean", "RMSE, worst", "MAE, mean", "MAE, worst"],
+            "Regret in percent: the mean over the datasets with its 95% bootstrap interval, the "
+            "median and the worst case. A few large losses pull the means up.",
+            ["Policy", "RMSE: mean", "Median", "Worst", "MAE: mean", "Median", "Worst"],
             rows,
-            "lrrrr",
+            "lrrrrrr",
         ),
         Figure(
             "policies",

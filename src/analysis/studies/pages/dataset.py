@@ -32,8 +32,8 @@ def sections(shelf: Shelf, name: str) -> Sections:
         scores += [result_sections.scores_table(full, rival), *result_sections.paired(full, rival)]
     # The cleaning table already shows what the spec's rules removed.
     notes = [note for note in dataset.notes if not note.startswith("The rule ")]
-    checks = list(dict.fromkeys(n for r in entry.by_metric.values() for n in r.warnings))
-    checks += [note for note in own.advice if not any(note[:60] in check for check in checks)]
+    remarks = [text for r in (own, *entry.by_metric.values()) for text in (*r.warnings, *r.advice)]
+    checks = [text for text in dict.fromkeys(remarks) if text not in own.warnings]
     checks += verdict.skipped_notes(full)
     return {
         "finding": [

@@ -1,0 +1,44 @@
+"""Choosing the inputs of a table that has no spec to declare them."""
+
+import pandas as pd
+
+from analysis.data import screening
+from analysis.data.cells import read_categories
+from analysis.data.columns import ColumnReader
+from analysis.text import quoted
+
+
+def usable_inputs(
+    frame: pd.DataFrame,
+    raw: pd.DataFrame,
+    readers: dict[str, ColumnReader],
+    offered: list[str],
+    chosen: set[str | None],
+    notes: list[str],
+) -> list[str]:
+    """The columns worth modelling. Flags and repeating numeric ids become categories, in place."""
+    reasons = {}
+    for name in offered:
+        reasons[name] = screening.lacks_variation(frame[name])
+        if reasons[name] and min(frame[name].count(), frame[name].isna().sum()) >= 3:
+            # A 1 or a blank is a flag.
+            readers[name], reasons[name] = ColumnReader(name, "category"), None
+            frame[name] = read_categories(raw[name])[0]
+        if reasons[name] or name in chosen or readers[name].kind == "date":
+            continue
+        reasons[name] = screening.identifies_rows(name, frame[name])
+        numeric_id = readers[name].kind == "number" and screening.is_named_as_id(name)
+        if not reasons[name] and numeric_id and screening.is_whole(frame[name].to_numpy()):
+            readers[name] = ColumnReader(name, "category")
+            frame[name] = read_categories(raw[name])[0]
+            notes.append(
+                f"{quoted(name)} is named like an id, so its numbers are categories. To predict "
+                "for ids that the model has not seen, pass it to --group."
+            )
+    if all(reasons.values()):
+        # 1, 2, 3… is a real input when it is the only one and is not named like a counter.
+        for name, reason in reasons.items():
+            if reason == screening.COUNTER and not screening.is_named_as_counter(name):
+                reasons[name] = None
+    notes += [f"Left out {quoted(name)}: {reason}." for name, reason in reasons.items() if reason]
+    return [name for name in offered if not reasons[name]]
