@@ -22,7 +22,8 @@ def sections(shelf: Shelf) -> Sections:
         f"transforming and {fixed(regrets['rmse'][rule], 1)}% for logging every skewed target."
     )
     return {
-        "answer": [Callout(answer)],
+        "answer": [Callout(answer), Paragraph(found.qualification())],
+        "smallest": f"{min(outcome.rows for outcome in found.outcomes):,}",
         "headline": [
             Figure(
                 "headline",

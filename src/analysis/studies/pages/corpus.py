@@ -86,17 +86,24 @@ class Corpus:
     def finding(self) -> str:
         return (
             f"Across {self.covers}, {len(self.skewed)} targets have skewness above "
-            f"{SKEWNESS_RULE:g}. For predicting their means (RMSE), logging the target alone is "
-            f"clearly {self.record('rmse')}; logging its skewed inputs with it is "
-            f"{self.record('rmse', LOG_LOG)}. For typical cases (MAE), the target alone is "
-            f"{self.record('mae')}, and with its inputs {self.record('mae', LOG_LOG)}."
+            f"{SKEWNESS_RULE:g}. For predicting their means, logging the target is clearly "
+            f"{self.record('rmse')}."
+        )
+
+    def qualification(self) -> str:
+        predicts = self.correlation("skewness", "mae", LOG_LOG).sign > 0
+        return (
+            f"That record is by RMSE, with the inputs left as they are. With skewed inputs logged "
+            f"too, the log is {self.record('rmse', LOG_LOG)}. For typical cases, judged by MAE, it "
+            f"is {self.record('mae')}, or {self.record('mae', LOG_LOG)} with skewed inputs logged."
+            + (" In that last setting, the gain does grow with skewness." if predicts else "")
         )
 
 
 def sections(shelf: Shelf) -> Sections:
     found = Corpus.of(shelf)
     return {
-        "finding": [Callout(found.finding())],
+        "finding": [Callout(found.finding()), Paragraph(found.qualification())],
         "covers": found.covers,
         "outer": str(corpus_study.OUTER_SPLITS),
         "resamples": f"{corpus_study.RESAMPLES:,}",
