@@ -146,9 +146,8 @@ def _predictors(found: Corpus) -> list[Block]:
     return [
         Figure(
             "predictors",
-            "The gain of log1p over raw against skewness (top) and Box-Cox λ (bottom). Each "
-            "mark is "
-            "they came. The gain axis is linear within ±10% and logarithmic beyond.",
+            "The gain of log1p over raw against skewness (top) and Box-Cox λ (bottom), with the "
+            "inputs as they are. The gain axis is linear within ±10% and logarithmic beyond.",
             "Four scatter plots of the log’s gain against skewness and against Box-Cox lambda.",
             figures.predictors([{m: found.points(p, m) for m in METRICS} for p in names]),
         ),
