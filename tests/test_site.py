@@ -83,6 +83,9 @@ def test_page(tab, address, name):
     assert tab.eval_on_selector_all("img", faulty) == []
     assert tab.locator("main img, main table").count() == tab.locator("main figcaption").count()
 
+    clipped = "boxes => boxes.filter(b => b.scrollWidth > b.clientWidth + 1).map(b => b.innerText)"
+    assert tab.eval_on_selector_all(".quarto-float > div", clipped) == []
+
     links = set(tab.eval_on_selector_all("a[href]", "links => links.map(link => link.href)"))
     assert f"{address}/skewlab.pdf" in links
     for link in (urlsplit(link) for link in links if link.startswith(address)):

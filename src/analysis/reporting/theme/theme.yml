@@ -17,6 +17,7 @@ format:
     toc-depth: 2
     grid:
       body-width: 800px
+      margin-width: 200px
   typst:
     citeproc: true
     font-paths: generated/fonts
