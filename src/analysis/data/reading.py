@@ -40,10 +40,10 @@ def from_frame(frame: pd.DataFrame, wanted: Iterable[str | None] = ()) -> RawTab
     limits.check_shape(*frame.shape)
     named = plain_columns(frame, wanted)
     unused = [name for name in frame.index.names if name is not None and tidy(name) not in named]
-    notes = [f"The index {names(unused)} is not an input. To use it, call reset_index()."] * bool(
-        unused
-    )
-    return RawTable(named, (*_renaming_notes(frame.columns), *notes))
+    notes = _renaming_notes(frame.columns)
+    if unused:
+        notes.append(f"The index {names(unused)} is not an input. To use it, call reset_index().")
+    return RawTable(named, tuple(notes))
 
 
 def plain_columns(frame: pd.DataFrame, wanted: Iterable[str | None] = ()) -> pd.DataFrame:

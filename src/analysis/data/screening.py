@@ -91,15 +91,15 @@ def identifies_rows(name: str, column: pd.Series) -> str | None:
 
 def summary_rows(raw: pd.DataFrame, values: pd.DataFrame, target: str) -> int:
     """How many rows at the foot are a total and the statistics that stand with it."""
-    found = total = 0
+    found, has_total = 0, False
     for end in range(len(values), max(len(values) - 5, 1), -1):
         cells = raw.loc[values.index[end - 1]]
         if _is_total(cells, values.iloc[:end], target):
-            total = 1
+            has_total = True
         elif not any(_STATISTIC.fullmatch(str(cell).strip()) for cell in cells):
             break
         found += 1
-    return found * total
+    return found if has_total else 0
 
 
 def _is_total(cells: pd.Series, values: pd.DataFrame, target: str) -> bool:

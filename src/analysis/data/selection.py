@@ -3,7 +3,6 @@
 import pandas as pd
 
 from analysis.data import screening
-from analysis.data.cells import read_categories
 from analysis.data.columns import ColumnReader
 from analysis.text import quoted
 
@@ -17,20 +16,23 @@ def usable_inputs(
     notes: list[str],
 ) -> list[str]:
     """The columns worth modelling. Flags and repeating numeric ids become categories, in place."""
+
+    def make_category(name: str) -> None:
+        readers[name] = ColumnReader(name, "category")
+        frame[name] = readers[name].read(raw[name]).values
+
     reasons = {}
     for name in offered:
         reasons[name] = screening.lacks_variation(frame[name])
         if reasons[name] and min(frame[name].count(), frame[name].isna().sum()) >= 3:
-            # A 1 or a blank is a flag.
-            readers[name], reasons[name] = ColumnReader(name, "category"), None
-            frame[name] = read_categories(raw[name])[0]
+            make_category(name)  # A 1 or a blank is a flag.
+            reasons[name] = None
         if reasons[name] or name in chosen or readers[name].kind == "date":
             continue
         reasons[name] = screening.identifies_rows(name, frame[name])
         numeric_id = readers[name].kind == "number" and screening.is_named_as_id(name)
         if not reasons[name] and numeric_id and screening.is_whole(frame[name].to_numpy()):
-            readers[name] = ColumnReader(name, "category")
-            frame[name] = read_categories(raw[name])[0]
+            make_category(name)
             notes.append(
                 f"{quoted(name)} is named like an id, so its numbers are categories. To predict "
                 "for ids that the model has not seen, pass it to --group."

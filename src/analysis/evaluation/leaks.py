@@ -36,9 +36,10 @@ def leak_warnings(dataset: Dataset, columns: Columns, ordered: bool) -> list[str
     relations, known = [], {exempt}
     for find, relation in finders:
         skip = known | clocks if find is _same_order else known
-        if not set(find(columns, dataset.y, np.arange(0, dataset.rows, step))) <= skip:
-            found = [n for n in find(columns, dataset.y, np.arange(dataset.rows)) if n not in skip]
-            relations += [f"{relation} {names(found, 8)}"] if found else []
+        if set(find(columns, dataset.y, np.arange(0, dataset.rows, step))) <= skip:
+            continue
+        if found := [n for n in find(columns, dataset.y, np.arange(dataset.rows)) if n not in skip]:
+            relations.append(f"{relation} {names(found, 8)}")
             known.update(found)
     if not relations:
         return []

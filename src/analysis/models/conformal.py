@@ -8,7 +8,7 @@ import numpy as np
 
 from analysis.errors import InputError
 from analysis.models.candidates import base_of
-from analysis.models.design import Design
+from analysis.models.design import rows_of
 from analysis.models.fitting import Fits, FittedCandidate, Recipe, fit_candidates
 from analysis.models.folds import Structure
 
@@ -24,9 +24,8 @@ class Calibration:
         if not 0 < level < 1:
             raise InputError(f"level must lie between 0 and 1, such as 0.9, not {level}.")
         count, rank = len(self.residuals), self._rank(level)
-        if not self.supports(
-            level
-        ):  # Too few residuals to vouch for anything narrower than the caps.
+        if not self.supports(level):
+            # Too few residuals to vouch for anything narrower than the caps.
             return np.tile(candidate.bounds, (len(scores), 1))
         offsets = self.residuals[[count - rank, rank - 1]]
         if candidate.variance_power is None:
@@ -58,7 +57,7 @@ def calibrate(
         structure = keeping_copies_together(structure, inputs, y)
     for train, test in structure.folds(len(y), recipe.seed):
         fold = fit_candidates(
-            _rows(inputs, train),
+            rows_of(inputs, train),
             y[train],
             fits.bases,
             recipe,
@@ -66,7 +65,7 @@ def calibrate(
             overwrite=True,
             transforms=transforms,
         )
-        for base, candidate, scores in fold.scores(_rows(inputs, test)):
+        for base, candidate, scores in fold.scores(rows_of(inputs, test)):
             residuals[base].append(scaled_residuals(candidate, scores, y[test]))
     by_base = {
         base: Calibration(np.sort(np.concatenate([np.empty(0), *parts])))
@@ -89,12 +88,3 @@ def _mean_and_spread(
     high = candidate.bounds.high
     means = np.clip(candidate.uncapped(scores), high * 1e-12, high)
     return means, means ** ((candidate.variance_power or 0) / 2)
-
-
-def _rows(inputs: Any, rows: np.ndarray) -> Any:
-    if isinstance(inputs, Design):
-        return inputs.take(rows)
-
-    from analysis.models.learners import rows_of
-
-    return rows_of(inputs, rows)

@@ -45,6 +45,10 @@ class Design:
         self.table.take(self.patterns, axis=1, out=full[len(self.columns) :], mode="clip")
         return full
 
+    def to_array(self) -> np.ndarray:
+        """One row per case, as scikit-learn takes it."""
+        return self.dense().T
+
     def take(self, rows: np.ndarray) -> "Design":
         patterns = None if self.table is None else self.patterns[rows]
         return replace(self, columns=self.columns.take(rows, axis=1), patterns=patterns)
@@ -96,3 +100,13 @@ class Design:
         """The total of the values, or the number of rows, in each combination."""
         assert self.table is not None
         return np.bincount(self.patterns, values, minlength=self.table.shape[1])
+
+
+def rows_of(inputs: Any, rows: np.ndarray) -> Any:
+    """These rows of a design, or of anything that a user's own estimator takes."""
+    if isinstance(inputs, Design):
+        return inputs.take(rows)
+
+    from sklearn.utils import _safe_indexing
+
+    return _safe_indexing(inputs, rows)

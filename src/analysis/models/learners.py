@@ -12,27 +12,26 @@ from sklearn.linear_model import LassoCV, RidgeCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeRegressor
-from sklearn.utils import _safe_indexing
 
-from analysis.models.design import Design
+from analysis.models.design import Design, rows_of
 from analysis.models.folds import Structure, row_identities
 
 RIDGE_PENALTIES = np.logspace(-4, 5, 19)
 
 
 def _for_estimator(inputs: Any) -> Any:
-    return inputs.dense().T if isinstance(inputs, Design) else inputs
+    return inputs.to_array() if isinstance(inputs, Design) else inputs
 
 
-def rows_of(inputs: Any, rows: np.ndarray) -> Any:
-    return _safe_indexing(inputs, rows)
-
-
-def keeping_copies_together(structure: Structure, inputs: Any, y: np.ndarray) -> Structure:
+def keeping_copies_together(
+    structure: Structure, inputs: Any, y: np.ndarray, identities: np.ndarray | None = None
+) -> Structure:
     """A flexible model would score on a held-out row by recalling its copy."""
     if structure.groups is not None or issparse(inputs):
         return structure
-    return Structure(row_identities(_for_estimator(inputs), y), structure.times)
+    if identities is None:
+        identities = row_identities(_for_estimator(inputs), y)
+    return Structure(identities, structure.times)
 
 
 class Learner:
@@ -40,12 +39,14 @@ class Learner:
 
     def __init__(self, model: Any, inputs: Any, y: np.ndarray, structure: Structure, seed: int):
         self._model, self._seed, inputs = model, seed, _for_estimator(inputs)
-        self._order = np.arange(len(y))
+        self._order, identities = np.arange(len(y)), None
         if isinstance(model, str):
             # In a standard order, bootstrap samples do not depend on how the file was sorted.
-            self._order = np.argsort(row_identities(inputs, y), kind="stable")
+            identities = row_identities(inputs, y)
+            self._order = np.argsort(identities, kind="stable")
         self._inputs = rows_of(inputs, self._order)
-        self._structure = keeping_copies_together(structure, inputs, y).take(self._order)
+        structure = keeping_copies_together(structure, inputs, y, identities)
+        self._structure = structure.take(self._order)
 
     def fit(self, target: np.ndarray) -> "Learned":
         return self._fit(self._inputs, target[self._order], self._structure)

@@ -56,16 +56,16 @@ class TableEncoder(TransformerMixin, BaseEstimator):
     def fit_clean(self, clean: pd.DataFrame) -> np.ndarray:
         """`fit_transform` for columns that have been read already."""
         self.encoder_ = Encoder(self.scaler, self.model, self.pool_rare)
-        return (
-            self.encoder_.fit_transform(Columns(clean), np.arange(len(clean)), keep=True).dense().T
-        )
+        return self.encoder_.fit_transform(
+            Columns(clean), np.arange(len(clean)), keep=True
+        ).to_array()
 
     def transform(self, X: pd.DataFrame) -> np.ndarray:
         check_is_fitted(self)
         if isinstance(X, pd.DataFrame) and X.empty:
             raise InputError("There are no rows to predict.")
         columns = Columns(clean_columns(X, self.readers))
-        return self.encoder_.transform(columns, np.arange(len(X))).dense().T
+        return self.encoder_.transform(columns, np.arange(len(X))).to_array()
 
 
 class TablePipeline(Pipeline):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from analysis.data.dataset import Dataset
+from analysis.evaluation.comparison import Comparison
 from analysis.evaluation.diagnostics import IntervalCheck, box_cox_profile, check_intervals
 from analysis.evaluation.engine import Experiment
 from analysis.evaluation.parallel import run_tasks
@@ -73,22 +74,16 @@ def study(dataset: Dataset, options: Options = OPTIONS) -> Outcome:
     ratio, noise = full.evaluation.test_ratio, rounding_noise(dataset.y)
     profile = box_cox_profile(experiment)
 
-    choices: dict[str, list[dict[str, str]]] = {metric: [] for metric in METRICS}
-    for index in range(OUTER_SPLITS):
-        # The pick sees only this split's training rows; `full` holds its score on the test rows.
-        known = dataset.take(full.splits[index][0])
-        inner = for_each_metric(known, options, jobs=1, checks=False)
-        for metric in METRICS:
-            choices[metric].append(policies(known.y) | {PICK: inner[metric].recommended})
-
-    regret = {}
-    for metric, chosen in choices.items():
-        errors = {name: full.errors(name, metric)[:OUTER_SPLITS] for name in full.candidates}
-        best = min(values.mean() for values in errors.values())
-        regret[metric] = {
-            policy: 100 * (_mean_error(errors, [split[policy] for split in chosen]) / best - 1)
-            for policy in chosen[0]
+    picks = inner_picks(full)
+    rules = [policies(dataset.y[full.splits[index][0]]) for index in range(OUTER_SPLITS)]
+    choices = {policy: [split[policy] for split in rules] for policy in rules[0]}
+    regrets = {
+        metric: {
+            policy: regret(full, metric, chosen)
+            for policy, chosen in (choices | {PICK: picks[metric]}).items()
         }
+        for metric in METRICS
+    }
     return Outcome(
         rows=dataset.rows,
         zeros=int((dataset.y == 0).sum()),
@@ -104,7 +99,7 @@ def study(dataset: Dataset, options: Options = OPTIONS) -> Outcome:
             for metric in (METRICS if "log1p" in logged.candidates else ())
         },
         intervals=check_intervals(experiment, list(full.candidates), jobs=1)[0],
-        regret=regret,
+        regret=regrets,
     )
 
 
@@ -119,9 +114,24 @@ def policies(y: np.ndarray) -> dict[str, str]:
     }
 
 
-def _mean_error(errors: Mapping[str, np.ndarray], chosen: Sequence[str]) -> float:
-    """A candidate that cannot take the whole target falls back to raw."""
-    return float(np.mean([errors.get(name, errors["raw"])[j] for j, name in enumerate(chosen)]))
+def inner_picks(outer: Comparison) -> dict[str, list[str]]:
+    """By metric, the recommendation made from each outer split's training rows alone."""
+    picks: dict[str, list[str]] = {metric: [] for metric in METRICS}
+    for index in range(OUTER_SPLITS):
+        known = outer.dataset.take(outer.splits[index][0])
+        for metric, inner in for_each_metric(known, outer.options, jobs=1, checks=False).items():
+            picks[metric].append(inner.recommended)
+    return picks
+
+
+def regret(outer: Comparison, metric: str, chosen: Sequence[str]) -> float:
+    """Percent more test error than the best of `outer`, for one choice per outer split.
+
+    A candidate that cannot take the whole target falls back to raw.
+    """
+    errors = {name: outer.errors(name, metric)[:OUTER_SPLITS] for name in outer.candidates}
+    followed = np.mean([errors.get(name, errors["raw"])[j] for j, name in enumerate(chosen)])
+    return float(100 * (followed / min(values.mean() for values in errors.values()) - 1))
 
 
 @dataclass(frozen=True)

@@ -102,8 +102,8 @@ def _separately_scaled(
 
     train, test = experiment.splits[index]
     encoder, numeric = experiment.encoder(), len(experiment.columns.numbers)
-    inputs = [encoder.fit_transform(experiment.columns, train).dense().T]
-    inputs.append(encoder.transform(experiment.columns, test).dense().T)
+    inputs = [encoder.fit_transform(experiment.columns, train).to_array()]
+    inputs.append(encoder.transform(experiment.columns, test).to_array())
     targets = [experiment.y[train], experiment.y[test]]
     for part in inputs:
         scaling = PowerTransformer() if scaler == "power" else make_scaler(scaler, False)

@@ -76,11 +76,8 @@ class Corpus:
         policies = self.outcomes[0].regret[metric]
         return {p: np.array([o.regret[metric][p] for o in self.outcomes]) for p in policies}
 
-    def skewed_counts(self, metric: str, setting: str = PLAIN) -> Counter[str]:
-        return Counter(outcome.log_gain(metric, setting).verdict for outcome in self.skewed)
-
     def record(self, metric: str, setting: str = PLAIN) -> str:
-        counts = self.skewed_counts(metric, setting)
+        counts = Counter(outcome.log_gain(metric, setting).verdict for outcome in self.skewed)
         return f"better on {counts['better'] or 'none'} and worse on {counts['worse'] or 'none'}"
 
     def finding(self) -> str:
