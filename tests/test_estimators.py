@@ -112,6 +112,8 @@ def test_a_level_called_none_survives_pandas(tmp_path):
     frame.to_csv(tmp_path / "t.csv", index=False)
     model = compare(tmp_path / "t.csv", "price").fit()
     assert model.predict(pd.read_csv(tmp_path / "t.csv")) == pytest.approx(model.predict(frame))
+    gap = frame.head(1).assign(town=None)
+    assert model.predict(pd.concat([gap, frame]))[0] == pytest.approx(model.predict(gap)[0])
     with pytest.warns(UserWarning, match="'big' in row 1"):
         model.predict(frame.head(1).assign(area="big"))
 

@@ -66,11 +66,11 @@ class _Dummies:
     def encode(self, codes: np.ndarray, levels: pd.Index) -> np.ndarray:
         places = np.full(len(self.levels) + 2, len(self.kept))
         places[self.kept] = np.arange(len(self.kept))
+        if not self.had_gaps and "none" in self.levels:
+            # pandas.read_csv turns the level "None" into a gap.
+            places[0] = places[self.levels.get_loc("none") + 1]
         if levels is not self.levels:
             known = self.levels.get_indexer(levels)
-            if not self.had_gaps and "none" in self.levels and "none" not in levels:
-                # pandas.read_csv turns the level "None" into a gap.
-                places[0] = places[self.levels.get_loc("none") + 1]
             places = places[np.append(0, np.where(known < 0, -1, known + 1))]
         return places[codes] == np.arange(len(self.kept) + self.pooled)[:, None]
 
