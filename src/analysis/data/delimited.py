@@ -1,14 +1,14 @@
 """Text files of separated values, as rows of text with their line numbers."""
 
+import codecs
 import csv
 import io
-import math
 import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 import clevercsv
 
 from analysis.data import limits
@@ -16,9 +16,7 @@ from analysis.errors import InputError
 from analysis.text import quoted
 
 SEPARATORS = ",;\t|"
-# The first that decodes is taken. Ranking by how natural the text looks fails on tables: a
-# Western header passes for Cyrillic, and a column of UTF-8 minus signs for Windows-1252.
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"]
 SAMPLE_LINES = 60
 SAMPLE_CHARACTERS = 50_000
 
@@ -27,21 +25,23 @@ def decode(path: Path, encoding: str | None) -> tuple[str, str]:
     """The file's text, and the encoding that gave it."""
     content = path.read_bytes()
     limits.check_shape(content.count(b"\n") - 1, 1)
-    if encoding:
-        try:
-            return content.decode(encoding).removeprefix("\ufeff"), encoding
-        except (LookupError, UnicodeError) as error:
-            raise InputError(f"Cannot read the file as {quoted(encoding)}: {error}.") from None
-    matches = charset_normalizer.from_bytes(
-        content, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    name = (
+        encoding
+        or chardet.detect(
+            content, max_bytes=len(content), include_encodings=ENCODINGS, no_match_encoding=None
+        )["encoding"]
     )
-    match = min(matches, key=lambda found: ENCODINGS.index(found.encoding), default=None)
-    if match is None or "\0" in (text := str(match))[:200]:
+    if name is None:
         raise InputError(
             f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. If it is a CSV file, "
             "name its encoding with --encoding; Excel and Parquet files need their own extension."
         )
-    return text.removeprefix("\ufeff"), match.encoding
+    try:
+        return content.decode(name).removeprefix("\ufeff"), codecs.lookup(name).name
+    except (LookupError, UnicodeError) as error:
+        raise InputError(
+            f"Cannot read the file as {quoted(name)}: {error}. Name its encoding with --encoding."
+        ) from None
 
 
 def find_separator(text: str) -> str:
@@ -60,18 +60,16 @@ def numbered_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     try:
         for row in reader:
             if reader.line_num > line and _swallowed_rows(row, separator, width):
-                raise csv.Error
+                raise InputError(
+                    f'Line {line} opens a quotation mark (") that is not closed on that line, so '
+                    "the rows after it cannot be told apart. Close or remove it."
+                )
             yield line, row
             line, width = reader.line_num + 1, max(width, len(row))
-    except csv.Error as error:
-        if "field limit" in str(error):
-            raise InputError(
-                f"Line {line} starts a cell of over {csv.field_size_limit():,} characters. If a "
-                'quotation mark (") opens there, close it; otherwise remove that column.'
-            ) from None
+    except csv.Error:
         raise InputError(
-            f'Line {line} opens a quotation mark (") that is not closed on that line, so the '
-            "rows after it cannot be told apart. Close or remove it."
+            f"Line {line} starts a cell of over {csv.field_size_limit():,} characters. If a "
+            'quotation mark (") opens there, close it; otherwise remove that column.'
         ) from None
 
 
