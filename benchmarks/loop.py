@@ -87,9 +87,9 @@ def peer(name: str) -> BaseEstimator:
 def measure() -> Iterator[Row]:
     frame = load(ROOT / "data/diamonds.yml")[0].frame.reset_index(drop=True)
     everything = list(compare(frame, "price").candidates)
-    yield race("Diamonds: `raw`, `log1p`, `sqrt`", frame, THREE, target=10, repeats=9)
+    yield race("Diamonds: `raw`, `log1p`, `sqrt`", frame, THREE, target=7, repeats=9)
     as_saved = pd.read_csv(ROOT / "data/diamonds.csv")
-    yield race("The same, with the grades as text", as_saved, THREE, target=10, repeats=9)
+    yield race("The same, with the grades as text", as_saved, THREE, target=7, repeats=9)
     yield race(f"Diamonds: all {len(everything)} default candidates", frame, everything, 5, 3)
 
 

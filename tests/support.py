@@ -10,9 +10,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from analysis.models.candidates import catalogue
+
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "data"
 REAL_FILES = ROOT.parent / "shared" / "real-files"
+CANDIDATES = list(catalogue())
 HOSTILE = [
     "<script>alert(1)</script>",
     "{{< env SKEWLAB_SECRET >}}",

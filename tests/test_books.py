@@ -144,5 +144,9 @@ def test_editing_the_data_the_spec_or_the_package_changes_the_next_render(folder
     _, splits, text = rendered()
     assert splits == 7 and "doubloons" in text
 
-    edit(package / "analysis/evaluation/engine.py", "(squared**0.5, mae", "(3 * squared**0.5, mae")
+    with (package / "analysis/models/metrics.py").open("a", encoding="utf-8") as source:
+        source.write("import dataclasses\n")
+        source.write(
+            "METRICS['rmse'] = dataclasses.replace(METRICS['rmse'], finish=lambda e: 3 * e**0.5)"
+        )
     assert rendered()[0] == pytest.approx(6 * first)

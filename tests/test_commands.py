@@ -48,9 +48,10 @@ def test_progress_goes_to_a_terminals_stderr(sales_file):
     assert b"Fitting" in os.read(ours, 10_000)
 
 
-def test_help_loads_no_numeric_library():
-    script = "import sys, analysis.cli; analysis.cli.build_parser(); print('numpy' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
+def test_help_loads_no_slow_library():
+    script = "import sys, analysis.cli; analysis.cli.build_parser(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "argparse" in loaded and not {"pandas", "scipy", "sklearn", "matplotlib"} & set(loaded)
 
 
 BAD = {

@@ -1,6 +1,7 @@
 """Splits, verdicts, the recommendation and its wording."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,8 +10,9 @@ from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.model_selection import GroupShuffleSplit
 
 from analysis import InputError, compare
-from analysis.evaluation.results import CandidateResult, Summary, recommend
+from analysis.evaluation.ranking import objection
 from analysis.evaluation.verdicts import Gain, verdict_of
+from analysis.models.metrics import METRICS
 from tests.support import DATA, local_spec, sales
 
 
@@ -28,32 +30,51 @@ def test_verdicts(low, high, verdict):
     assert verdict_of(low, high) == verdict
 
 
-def candidate(gain, verdict, total=1.0):
-    error, gains = Summary(100 - gain, 1), Gain(gain, (0, 0), verdict)
-    return CandidateResult(
-        {"rmse": error, "mae": error}, {"rmse": gains, "mae": gains}, error, total, 0
-    )
-
-
 @pytest.mark.parametrize(
-    ("log", "metric", "rows", "expected"),
+    ("gain", "verdict", "bias", "metric", "rows", "expected"),
     [
-        (candidate(0.9, "better"), "rmse", 500, "raw"),
-        (candidate(3, "inconclusive"), "rmse", 100, "log"),
-        (candidate(3, "inconclusive"), "rmse", 99, "raw"),
-        (candidate(3, "better"), "rmse", 99, "log"),
-        (candidate(3, "inconclusive", 0.9), "rmse", 500, "raw"),
-        (candidate(3, "inconclusive", 0.9), "mae", 500, "log"),
-        (candidate(3, "better", 0.9), "rmse", 500, "log"),
+        (0.9, "better", 0, "rmse", 500, "small-gain"),
+        (3, "inconclusive", 0, "rmse", 100, None),
+        (3, "inconclusive", 0, "rmse", 99, "small-table"),
+        (3, "better", 0, "rmse", 99, None),
+        (3, "inconclusive", -0.1, "rmse", 500, "biased-total"),
+        (3, "inconclusive", -0.1, "mae", 500, None),
+        (3, "better", -0.1, "rmse", 500, None),
     ],
 )
-def test_recommendation_rule(log, metric, rows, expected):
-    assert recommend({"raw": candidate(0, "baseline"), "log": log}, metric, rows) == expected
+def test_recommendation_rule(gain, verdict, bias, metric, rows, expected):
+    assert objection(Gain(gain, (0, 0), verdict), bias, METRICS[metric], rows) == expected
 
 
 def test_a_barred_leader_gives_way_to_the_next():
-    results = {"raw": candidate(0, "baseline"), "log": candidate(5, "inconclusive", 0.8)}
-    assert recommend(results | {"poisson": candidate(4, "inconclusive")}, "rmse", 500) == "poisson"
+    ranking = compare(sales(), "price", candidates=["log", "sqrt"]).ranking
+    table = ranking.scores.table.copy()
+    lead, raw = table.candidate == "log", table.rmse[table.candidate == "raw"].to_numpy()
+    table.loc[lead, "rmse"] = raw * np.resize([0, 0, 0, 0, 2.2], len(raw))
+    table.loc[table.candidate == "sqrt", "rmse"] = raw * 0.9
+    table.loc[lead, "predicted_total"] *= 0.8
+    changed = replace(ranking, scores=replace(ranking.scores, table=table.iloc[: 4 * 5]))
+    assert (changed.ranked[0], changed.recommended) == ("log", "sqrt")
+
+
+def test_another_metric_is_a_view_of_the_same_fits():
+    by_rmse, by_mae = (compare(sales(), "price", metric=metric) for metric in ("rmse", "mae"))
+    for viewed, direct in ((by_rmse.under("mae"), by_mae), (by_mae.under("rmse"), by_rmse)):
+        pd.testing.assert_frame_equal(viewed.to_frame(), direct.to_frame())
+        assert str(viewed) == str(direct)
+    with pytest.raises(InputError, match="Did you mean 'log'"):
+        by_rmse.gain("logg")
+
+
+def test_findings_are_data_and_python_users_read_keywords():
+    frame = sales().assign(sold=pd.date_range("2020-01-01", periods=120))
+    result = compare(pd.concat([frame, frame.head(2)]), "price", splits=2)
+    found = {finding.code: finding for finding in result.findings}
+    assert (found["duplicates"].rows, found["duplicates"].option) == ((121, 122), "drop_duplicates")
+    assert (found["time-order"].columns, found["time-order"].severity) == (("sold",), "advice")
+    printed = " ".join(str(result).split())
+    assert "use order_by='sold'" in printed and "use drop_duplicates=True" in printed
+    assert "--" not in printed
 
 
 def test_json_shape():

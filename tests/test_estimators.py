@@ -16,9 +16,8 @@ from sklearn.tree import DecisionTreeRegressor
 from sklearn.utils.estimator_checks import check_estimator
 
 from analysis import InputError, TanhScaler, TargetRegressor, compare
-from analysis.models import regressor, scalers
-from analysis.models.candidates import CANDIDATES
-from tests.support import sales
+from analysis.models import regressor, transformers
+from tests.support import CANDIDATES, sales
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore::analysis.errors.ClippedPredictionWarning", "ignore::sklearn.exceptions.SkipTestWarning"
@@ -45,7 +44,7 @@ def test_estimator_checks(estimator):
     assert [(o["check_name"], o["exception"]) for o in outcomes if o["status"] == "failed"] == []
 
 
-@pytest.mark.parametrize("module", [regressor, scalers])
+@pytest.mark.parametrize("module", [regressor, transformers])
 def test_docstring_examples(module):
     outcome = doctest.testmod(module)
     assert outcome.attempted and not outcome.failed
@@ -133,7 +132,7 @@ def test_trees_see_inputs_in_any_unit(change):
     result = compare(
         frame.assign(area=change(frame.area)), "price", model="tree", candidates=["raw"]
     )
-    assert result.candidates["raw"].r2.mean > 0.7
+    assert result.score("raw", "r2").mean > 0.7
 
 
 def test_intervals_that_mean_nothing_come_with_a_warning():
@@ -166,7 +165,7 @@ def test_trees_smear_with_out_of_sample_residuals_even_among_duplicates():
 
 def test_the_power_scaler_does_not_flatten_a_column_far_from_zero():
     column = -120 + np.random.default_rng(0).gamma(2, size=(500, 1)) * -1
-    scaled = scalers.make_scaler("power", False).fit_transform(column)
+    scaled = transformers.PowerScaler().fit_transform(column)
     assert len(np.unique(scaled)) == 500 and scaled.std() == pytest.approx(1)
 
 

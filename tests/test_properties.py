@@ -7,10 +7,11 @@ import pytest
 from analysis import compare
 from analysis.data.loading import load
 from analysis.evaluation.engine import Experiment
-from analysis.models.candidates import CANDIDATES
+from analysis.models.candidates import catalogue
 from analysis.models.least_squares import LeastSquares
+from analysis.models.targets import Domain
 from analysis.models.transforms import TRANSFORMS
-from tests.support import sales
+from tests.support import CANDIDATES, sales
 
 
 @pytest.mark.parametrize("name", TRANSFORMS)
@@ -18,7 +19,7 @@ def test_transforms_rise_and_round_trip(name):
     random = np.random.default_rng(0)
     for _ in range(25):
         y = np.sort(random.uniform(0.05, 1, 40) ** 2) * 10 ** random.uniform(-6, 9)
-        y -= y[10] * (TRANSFORMS[name].domain == "any")
+        y -= y[10] * (TRANSFORMS[name].domain is Domain.ANY)
         x = random.normal(size=(40, 2))
         transform = TRANSFORMS[name].fit(y, lambda x=x: LeastSquares(x))
         assert (np.diff(transform.forward(y)) > 0).all()
@@ -60,18 +61,16 @@ def test_test_rows_never_change_what_is_learned(model, scaler):
     frame = sales(300).astype({"age": float, "price": float})
     frame.loc[::9, "age"] = np.nan
     experiment = Experiment(*load(frame, "price", model=model, scaler=scaler))
-    train, test = experiment.splits[0]
+    _, test = experiment.splits[0]
     changed = frame.copy()
     changed.loc[test, ["area", "age", "price"]] *= np.random.default_rng(0).uniform(1, 1e9, (60, 3))
     changed.loc[test, "town"] = "another"
 
     def learned(table):
-        fits, inputs = Experiment(*load(table, "price", model=model, scaler=scaler)).fit(
-            (train, train), CANDIDATES
-        )
-        return {
-            name: fitted.predict(scores).tolist() for name, fitted, scores in fits.scores(inputs)
-        }
+        experiment = Experiment(*load(table, "price", model=model, scaler=scaler))
+        train, _ = experiment.encoded(0)
+        fits = experiment.recipe.fit(train, list(catalogue().values()))
+        return {name: f.predict(scores).tolist() for name, f, scores in fits.scores(train.inputs)}
 
     assert len(learned(frame)) >= 12
     assert learned(changed) == learned(frame)

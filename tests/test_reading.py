@@ -7,6 +7,7 @@ import pytest
 from analysis import InputError
 from analysis.data import limits
 from analysis.data.loading import load
+from analysis.reporting.notes import note
 from tests.support import sales
 
 CLEAN = sales(60)
@@ -17,6 +18,10 @@ HEADER, *LINES = TEXT.splitlines()
 def read(tmp_path, content, name="table.csv", target="price", **options):
     (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     return load(tmp_path / name, target, **options)[0]
+
+
+def notes(dataset):
+    return [note(found) for found in dataset.findings]
 
 
 def assert_clean(dataset):
@@ -170,8 +175,8 @@ def test_a_gap_or_stray_word_leaves_the_column_numeric(tmp_path, cell):
     assert dataset.frame["area"].tolist() == pytest.approx(
         CLEAN.area.mask(CLEAN.index == 4).tolist(), nan_ok=True
     )
-    assert "1 in 'area'" in dataset.notes[-1]
-    assert (f"'{cell}' in row 6" in dataset.notes[0]) == ("5" in cell)
+    assert "1 in 'area'" in notes(dataset)[-1]
+    assert (f"'{cell}' in row 6" in notes(dataset)[0]) == ("5" in cell)
 
 
 @pytest.mark.parametrize("rows", [20, 60])
@@ -202,7 +207,7 @@ def test_useless_columns_are_left_out_and_named():
         "same": "is constant",
         "blank": "is empty",
     }.items():
-        assert f"Left out '{name}': it {reason}." in dataset.notes
+        assert f"Left out '{name}': it {reason}." in notes(dataset)
 
 
 def test_useful_columns_that_look_useless_are_kept():
@@ -229,8 +234,8 @@ def test_one_bare_number_does_not_turn_decimals_into_thousands(tmp_path):
 
 
 def test_an_inferred_mark_is_noted(tmp_path):
-    [note] = read(tmp_path, SAVED["thousands commas"]).notes
-    assert "was taken for thousands" in note and "--decimal" in note
+    [text] = notes(read(tmp_path, SAVED["thousands commas"]))
+    assert "was taken for thousands" in text and "--decimal" in text
 
 
 def test_unusual_column_types(tmp_path):
@@ -245,7 +250,7 @@ def test_unusual_column_types(tmp_path):
 
 def test_a_frames_index_is_used_only_when_named():
     frame = CLEAN.set_axis(pd.date_range("2024-01-01", periods=60, name="day"))
-    assert "The index 'day' is not an input" in load(frame, "price")[0].notes[0]
+    assert "The index 'day' is not an input" in notes(load(frame, "price")[0])[0]
     assert "day" in load(frame, "price", order_by="day")[0].inputs
 
 
@@ -260,8 +265,8 @@ def test_rows_are_counted_when_dropped_or_repeated():
     frame = pd.concat([CLEAN, CLEAN.head(3), CLEAN.head(2).assign(price=np.nan)])
     kept, dropped = (load(frame, "price", drop_duplicates=flag)[0] for flag in (False, True))
     assert (kept.rows, dropped.rows) == (63, 60)
-    assert kept.notes[0] == "Dropped 2 rows with no target (row 64 and row 65)."
-    assert kept.notes[1].startswith("Kept 3 duplicate rows")
+    assert notes(kept)[0] == "Dropped 2 rows with no target (row 64 and row 65)."
+    assert notes(kept)[1].startswith("Kept 3 duplicate rows")
 
 
 def test_rows_that_differ_only_in_their_id_are_not_duplicates():
@@ -272,6 +277,14 @@ def test_rows_that_differ_only_in_their_id_are_not_duplicates():
 def test_utf_8_symbols_among_numbers_are_not_taken_for_another_encoding(tmp_path):
     text = written("area", "−{}".format).replace("ó", "o")
     assert read(tmp_path, text).frame["area"].tolist() == (-CLEAN.area).tolist()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_one_accent_at_the_end_of_a_long_file(tmp_path, encoding):
+    text = TEXT.replace("ó", "o") + "50,3,north,6500\n" * 20_000 + "50,3,josé,6500\n"
+    dataset = read(tmp_path, text.encode(encoding))
+    assert dataset.frame["town"].iloc[-1] == "josé"
+    assert ("Windows-1252" in notes(dataset)[0]) == (encoding == "cp1252")
 
 
 def test_a_file_without_a_header(tmp_path):

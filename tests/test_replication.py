@@ -22,12 +22,12 @@ INTERVALS = {
 @pytest.mark.parametrize("name", INTERVALS)
 def test_log_study_to_its_printed_digits(name):
     result = compare(local_spec(name), candidates=["log1p"])
-    ours = result.to_dict()["candidates"]
+    ours, skewness = result.to_dict()["candidates"], result.diagnostics.skewness
     printed = PUBLISHED[PUBLISHED.dataset == name].to_dict("records")
     assert [row["candidate"] for row in printed] == ["raw", "log1p"]
     for row in printed:
         values = {"rows": result.dataset.rows}
-        values |= {"skew_raw": result.shape.before, "skew_log": result.shape.after}
+        values |= {"skew_raw": skewness("raw"), "skew_log": skewness("log1p")}
         for score in ("r2", "rmse", "mae"):
             values |= {f"{score}_{k}": ours[row["candidate"]][score][k] for k in ("mean", "std")}
         for key, value in values.items():

@@ -12,8 +12,8 @@ from sklearn.preprocessing import StandardScaler
 from analysis import TargetRegressor, compare
 from analysis.data.loading import load
 from analysis.evaluation.engine import Experiment
-from analysis.models.bounds import Bounds
 from analysis.models.least_squares import LeastSquares
+from analysis.models.targets import Bounds
 from analysis.models.transforms import TRANSFORMS, BoxCox
 from analysis.studies.shelf import LOG_STUDY
 from tests.support import DATA, local_spec
@@ -126,10 +126,7 @@ def test_categories_stored_by_combination_give_the_fit_of_their_dummies(inputs):
     dummies = pd.get_dummies(frame, dtype=float)
     stored, dense = (compare(f, "price", metric="mae", splits=2) for f in (frame, dummies))
     experiment = Experiment(stored.dataset, stored.options)
-    assert (
-        experiment.encoder().fit_transform(experiment.columns, stored.splits[0][0]).table
-        is not None
-    )
+    assert experiment.encoded(0)[0].inputs.table is not None
     for name in dense.candidates:
         assert stored.errors(name) == pytest.approx(
             dense.errors(name), rel=1e-4 if name == "median" else 1e-7

@@ -10,8 +10,9 @@ RESULTS = json.loads(STORED.read_text("utf-8"))
 
 
 def close_to(value):
+    # Box-Cox's λ is rounded to five decimals, and the order of a sum can tip its last one.
     number = isinstance(value, float)
-    return pytest.approx(value, rel=1e-6, abs=1e-6, nan_ok=True) if number else value
+    return pytest.approx(value, rel=2e-5, abs=2e-5, nan_ok=True) if number else value
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -7,10 +7,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from analysis.api import Comparison, compare, read_table, write_report
+    from analysis.api import compare, read_table, write_report
+    from analysis.comparison import Comparison
     from analysis.errors import ClippedPredictionWarning, InputError
     from analysis.models.regressor import TargetRegressor
-    from analysis.models.scalers import TanhScaler
+    from analysis.models.transformers import TanhScaler
 
 __all__ = [
     "ClippedPredictionWarning",
@@ -24,8 +25,9 @@ __all__ = [
 ]
 _HOMES = {
     "ClippedPredictionWarning": "errors",
+    "Comparison": "comparison",
     "InputError": "errors",
-    "TanhScaler": "models.scalers",
+    "TanhScaler": "models.transformers",
     "TargetRegressor": "models.regressor",
 }
 

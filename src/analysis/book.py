@@ -17,10 +17,9 @@ from pathlib import Path
 
 from analysis.data.sources import locate, sha256
 from analysis.data.spec import load_spec
-from analysis.errors import UnavailableError
+from analysis.errors import UnavailableError, check_choice
 from analysis.evaluation.cache import LIBRARIES, cache_folder, cached, code_fingerprint
 from analysis.files import book_root, write_atomically
-from analysis.options import check_choice
 from analysis.reporting.formats.markdown import FOLDER, escape, to_markdown
 
 __all__ = ["Page", "dataset", "study", "summary"]

@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Any
 
 from analysis.errors import InputError
 from analysis.files import check_report_path
-from analysis.options import CLIPS, METRICS, MODELS, SCALERS, Options
+from analysis.options import Options, flag
 from analysis.text import printable
 
 if TYPE_CHECKING:
-    from analysis.api import Comparison
+    from analysis.comparison import Comparison
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -69,37 +69,22 @@ def _add_table_options(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s FILE --target COL [options]"
     parser.add_argument("file", metavar="FILE", help="CSV, TSV, Excel, Parquet, or a dataset spec")
     parser.add_argument("--target", metavar="COL", help="the column to predict")
-    several: dict[str, Any] = {"nargs": "+", "action": "extend"}
-
-    add = parser.add_argument_group("what to compare").add_argument
-    add(
-        "--metric",
-        choices=METRICS,
-        help="rmse for means and totals (default), mae for a typical case",
-    )
-    add("--candidates", metavar="NAME", help="such as log,sqrt,poisson (default: all)", **several)
-    add("--model", choices=MODELS, help="default: linear")
-    add("--scaler", choices=SCALERS, help="for numeric inputs (default: none)")
-    add("--clip", choices=CLIPS, help="cap predictions at the training range, or wider (default)")
-
-    add = parser.add_argument_group("columns and rows").add_argument
-    add("--drop", metavar="COL", help="columns to leave out", **several)
-    add("--categorical", metavar="COL", help="columns whose numbers are codes", **several)
-    add("--drop-duplicates", action="store_true", default=None, help="keep one of identical rows")
-
-    add = parser.add_argument_group("splits").add_argument
-    add("--group", metavar="COL", help="keep each group's rows on one side of a split")
-    add("--order-by", metavar="COL", help="train on the past and test on what follows")
-    add("--splits", metavar="N", type=int, help="default: 20, or 10 with --order-by")
-    add("--seed", metavar="N", type=int, help="default: 0")
-    add("--jobs", metavar="N", type=int, help="splits fitted at once; -1 for all cores")
-
-    add = parser.add_argument_group("only for an ambiguous file").add_argument
-    add("--decimal", metavar="MARK", choices=(".", ","), help="the decimal mark: . or ,")
-    add("--encoding", metavar="NAME", help="such as cp1251")
-    add("--sheet", metavar="NAME", help="a workbook's sheet, by name or number")
-    add("--header", metavar="ROW", type=_row, help="the row of names, from 1; 0 if there is none")
-    add("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y")
+    sections: dict[str, Any] = {}
+    for option in fields(Options):
+        about = option.metadata["about"]
+        if option.default is False:
+            keywords: dict[str, Any] = {"action": "store_true", "default": None}
+        elif option.default == ():
+            keywords = {"nargs": "+", "action": "extend", "metavar": about.value}
+        else:
+            kind = _row if option.name == "header" else int if about.between else str
+            keywords = {"type": kind, "choices": about.choices, "metavar": about.value or None}
+        default = f" (default: {option.default})" if option.default else ""
+        if about.section not in sections:
+            sections[about.section] = parser.add_argument_group(about.section)
+        text = about.help.replace("%", "%%") + default
+        sections[about.section].add_argument(flag(option.name), help=text, **keywords)
+    parser.add_argument("--jobs", metavar="N", type=int, help="splits fitted at once; -1 for all")
 
 
 def _row(text: str) -> int:
@@ -141,9 +126,18 @@ def _compared(parsed: argparse.Namespace) -> "Comparison":
         )
 
 
+def _verdict(result: "Comparison") -> str:
+    from analysis.reporting.formats.terminal import to_terminal
+    from analysis.reporting.verdict import verdict_blocks
+
+    return to_terminal(verdict_blocks(result.ranking, result.splits, result.findings))
+
+
 def _compare(parsed: argparse.Namespace) -> None:
     result = _compared(parsed)
-    print(json.dumps(result.to_dict(), indent=2, allow_nan=False) if parsed.json else result)
+    print(
+        json.dumps(result.to_dict(), indent=2, allow_nan=False) if parsed.json else _verdict(result)
+    )
 
 
 def _report(parsed: argparse.Namespace) -> None:
@@ -156,7 +150,7 @@ def _report(parsed: argparse.Namespace) -> None:
     from analysis.api import write_report
 
     write_report(result, output)
-    print(f"{result}\n\nWrote {printable(str(output))}")
+    print(f"{_verdict(result)}\n\nWrote {printable(str(output))}")
 
 
 def _init(parsed: argparse.Namespace) -> None:
@@ -176,4 +170,4 @@ def _add(parsed: argparse.Namespace) -> None:
         result, messages = add_dataset(
             Path(parsed.file), parsed.target, parsed.name, _options(parsed), parsed.jobs, show
         )
-    print(result, "", *map(printable, messages), sep="\n")
+    print(_verdict(result), "", *map(printable, messages), sep="\n")

@@ -1,5 +1,11 @@
 """The errors that a user can put right."""
 
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Any
+
+from analysis.text import listed, quoted
+
 
 class InputError(ValueError):
     """A file, table or option that cannot be used. The message says what to do."""
@@ -15,3 +21,21 @@ class NotApplicableError(InputError):
 
 class ClippedPredictionWarning(UserWarning):
     """A prediction hit the upper cap, so the model is being asked to extrapolate far."""
+
+
+def check_choice(what: str, value: Any, choices: Iterable[str]) -> str:
+    """The value, if it is one of the choices."""
+    choices = list(choices)
+    if value not in choices:
+        known = listed(map(quoted, choices), last="or")
+        raise InputError(
+            f"Unknown {what} {quoted(value)}.{hint(value, choices, 1)} Choose {known}."
+        )
+    return value
+
+
+def hint(value: object, choices: Iterable[str], most: int = 3) -> str:
+    """A sentence that offers the choices nearest to a mistyped value, if any is near."""
+    by_letters = {choice.casefold(): choice for choice in choices}
+    near = [by_letters[key] for key in get_close_matches(str(value).casefold(), by_letters, most)]
+    return f" Did you mean {listed(map(quoted, near), last='or')}?" if near else ""

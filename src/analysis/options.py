@@ -1,92 +1,98 @@
-"""Every option of a comparison. The command line, `compare()` and dataset specs share them."""
+"""The one list of options, from which the command line, `compare()` and specs take theirs."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
-from difflib import get_close_matches
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, fields
 from numbers import Integral
 from typing import Any
 
-from analysis.errors import InputError
-from analysis.text import listed, quoted
+from analysis.errors import InputError, check_choice
+from analysis.models.learners import LEARNERS, Learner
+from analysis.models.metrics import METRICS
+from analysis.models.scalers import SCALERS
+from analysis.models.targets import CLIPS
 
-METRICS = ("rmse", "mae")
-MODELS = ("linear", "ridge", "lasso", "tree", "forest")
-SCALERS = ("none", "standard", "minmax", "robust", "power", "tanh", "log")
-CLIPS = ("wide", "range")
-MAX_SPLITS = 1000
+
+@dataclass(frozen=True)
+class About:
+    """How an option is explained and checked. `value` names its value in the help."""
+
+    section: str
+    help: str
+    value: str = ""
+    choices: Collection[str] | None = None
+    between: tuple[int, int] | None = None
+
+
+def _option(default: Any, *about: Any, **limits: Any) -> Any:
+    return field(default=default, metadata={"about": About(*about, **limits)})
+
+
+_WHAT, _DATA, _SPLITS = "what to compare", "columns and rows", "splits"
+_FILE = "only for an ambiguous file"
 
 
 @dataclass(frozen=True)
 class Options:
-    metric: str = "rmse"
-    candidates: tuple[str, ...] = ()
-    model: Any = "linear"
-    scaler: str = "none"
-    drop: tuple[str, ...] = ()
-    categorical: tuple[str, ...] = ()
-    group: str | None = None
-    order_by: str | None = None
-    drop_duplicates: bool = False
-    clip: str = "wide"
-    splits: int | None = None
-    seed: int = 0
-    decimal: str | None = None
-    encoding: str | None = None
-    sheet: str | None = None
-    header: int | None = None
-    date_format: str | None = None
+    metric: str = _option("rmse", _WHAT, "the error to judge by", choices=METRICS)
+    candidates: tuple[str, ...] = _option((), _WHAT, "such as log,sqrt (default: all)", "NAME")
+    model: Any = _option("linear", _WHAT, "what is fitted", choices=LEARNERS)
+    scaler: str = _option("none", _WHAT, "for numeric inputs", choices=SCALERS)
+    drop: tuple[str, ...] = _option((), _DATA, "columns to leave out", "COL")
+    categorical: tuple[str, ...] = _option((), _DATA, "columns whose numbers are codes", "COL")
+    group: str | None = _option(None, _SPLITS, "keep each group's rows on one side", "COL")
+    order_by: str | None = _option(None, _SPLITS, "train on the past, test on what follows", "COL")
+    drop_duplicates: bool = _option(False, _DATA, "keep one of identical rows")
+    clip: str = _option("wide", _WHAT, "the cap on predictions", choices=CLIPS)
+    splits: int | None = _option(None, _SPLITS, "default: 20; in order, 10", "N", between=(2, 1000))
+    seed: int = _option(0, _SPLITS, "default: 0", "N", between=(0, 2**31))
+    decimal: str | None = _option(None, _FILE, "the decimal mark: . or ,", "MARK", (".", ","))
+    encoding: str | None = _option(None, _FILE, "such as cp1251", "NAME")
+    sheet: str | None = _option(None, _FILE, "a workbook's sheet, by name or number", "NAME")
+    header: int | None = _option(None, _FILE, "the row of names, or 0", "ROW", between=(0, 1000))
+    date_format: str | None = _option(None, _FILE, "such as %d/%m/%Y", "FORMAT")
 
     def __post_init__(self) -> None:
-        for name in ("candidates", "drop", "categorical"):
-            value = getattr(self, name)
-            if isinstance(value, str) or not isinstance(value, Iterable):
-                value = [value]
-            object.__setattr__(self, name, tuple(map(str, value)))
-        check_choice("metric", self.metric, METRICS)
-        check_choice("scaler", self.scaler, SCALERS)
-        check_choice("clip", self.clip, CLIPS)
-        if isinstance(self.model, type) or not hasattr(self.model, "get_params"):
-            check_choice("model", self.model, MODELS)
-        if self.decimal is not None:
-            check_choice("decimal", self.decimal, (".", ","))
-        self._check_whole("splits", 2, MAX_SPLITS)
-        self._check_whole("seed", 0, 2**31)
-        self._check_whole("header", 0, 1000)
+        for option in fields(self):
+            name, value, about = option.name, getattr(self, option.name), option.metadata["about"]
+            if value is None:
+                continue
+            if option.default == ():
+                several = isinstance(value, Iterable) and not isinstance(value, str)
+                value = tuple(map(str, value if several else [value]))
+            elif name == "model":
+                Learner.of(value)
+            elif about.choices:
+                check_choice(name, value, about.choices)
+            elif about.between:
+                low, high = about.between
+                if not isinstance(value, Integral) or not low <= int(value) <= high:
+                    raise InputError(
+                        f"{name} must be a whole number from {low} to {high:,}, not {value}."
+                    )
+                value = int(value)
+            object.__setattr__(self, name, value)
         if self.group is not None and self.order_by is not None:
             raise InputError(
                 "--group and --order-by cannot be combined. Use --order-by to forecast, "
                 "or --group to predict for groups that the model has not seen."
             )
 
-    def _check_whole(self, name: str, low: int, high: int) -> None:
-        value = getattr(self, name)
-        if value is None:
-            return
-        if not isinstance(value, Integral) or not low <= int(value) <= high:
-            raise InputError(f"{name} must be a whole number from {low} to {high:,}, not {value}.")
-        object.__setattr__(self, name, int(value))
-
     @classmethod
     def from_keywords(cls, keywords: Mapping[str, Any]) -> "Options":
         """Options from a mapping in which None means the default."""
         for name in keywords:
-            check_choice("option", name, [field.name for field in fields(cls)])
+            check_choice("option", name, [option.name for option in fields(cls)])
         return cls(**{name: value for name, value in keywords.items() if value is not None})
 
     def changed(self) -> dict[str, Any]:
         """The options that differ from their defaults, as plain values."""
-        values = {field.name: (getattr(self, field.name), field.default) for field in fields(self)}
         return {
             name: list(value) if isinstance(value, tuple) else value
-            for name, (value, default) in values.items()
-            if value != default
+            for name, value in vars(self).items()
+            if value != getattr(Options, name)
         }
 
 
-def check_choice(what: str, value: object, choices: Iterable[str]) -> None:
-    choices = list(choices)
-    if value not in choices:
-        near = get_close_matches(str(value), choices, n=1)
-        hint = f" Did you mean '{near[0]}'?" if near else ""
-        known = listed(map(quoted, choices), last="or")
-        raise InputError(f"Unknown {what} {quoted(value)}.{hint} Choose {known}.")
+def flag(option: str) -> str:
+    """An option's keyword as the command line spells it."""
+    return "--" + option.replace("_", "-")

@@ -18,7 +18,7 @@ from analysis.reporting.formats.markdown import escape
 from analysis.text import listed, quoted
 
 if TYPE_CHECKING:
-    from analysis.api import Comparison
+    from analysis.comparison import Comparison
     from analysis.evaluation.engine import Progress
 
 REPORTING = Path(__file__).parent / "reporting"

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from analysis.errors import InputError
-from analysis.text import counted, listed, quoted
+from analysis.findings import Finding, finding
+from analysis.text import quoted
 
 if TYPE_CHECKING:
     from analysis.data.spec import Rule
@@ -31,79 +32,46 @@ class Step:
 
 
 class Rows:
-    """A table whose rows are being removed. Each removal adds a step and a note."""
+    """A table whose rows are being removed. Each removal adds a step and a finding."""
 
-    def __init__(self, frame: pd.DataFrame, notes: list[str]) -> None:
-        self.frame, self._notes = frame, notes
+    def __init__(self, frame: pd.DataFrame, findings: list[Finding]) -> None:
+        self.frame, self._findings = frame, findings
         self.steps: list[Step] = []
 
     def drop(self, gone: np.ndarray, rule: str, which: str) -> None:
-        if count := int(gone.sum()):
-            where = listed(f"row {row}" for row in self.frame.index[gone][:3])
-            more = ", among others" if count > 3 else ""
-            self._notes.append(f"Dropped {counted(count, 'row')} {which} ({where}{more}).")
-            self.frame, step = filtered(self.frame, ~gone, rule)
-            self.steps.append(step)
+        if gone.any():
+            self._findings.append(finding("dropped", rows=self.frame.index[gone], which=which))
+            self._keep(~gone, rule)
 
     def drop_gaps(self, column: str, called: str) -> None:
-        self.drop(
-            self.frame[column].array.isna(), f"Drop rows with no {called}", f"with no {called}"
-        )
+        gaps = self.frame[column].array.isna()
+        self.drop(gaps, f"Drop rows with no {called}", f"with no {called}")
 
     def apply(self, rule: "Rule", column: str) -> None:
-        self.frame, step = _applied(self.frame, rule, column)
-        self.steps.append(step)
-        if step.removed:
-            self._notes.append(f"The rule '{step.rule}' removed {counted(step.removed, 'row')}.")
+        """Apply a spec's rule. A gap breaks no limit, so its row stays."""
+        if rule.rule == "drop-duplicates":
+            keep, name = ~self.frame.duplicated().to_numpy(), DROP_DUPLICATES
+        else:
+            values = self.frame[column]
+            if isinstance(values.dtype, pd.CategoricalDtype):
+                raise InputError(
+                    f"The rule 'keep' needs numbers, but {quoted(column)} holds categories."
+                )
+            limits = [(*_LIMITS[key], limit) for key, limit in rule.limits.items()]
+            keep = np.all([holds(values, limit) | values.isna() for _, holds, limit in limits], 0)
+            name = "Keep " + " and ".join(f"{column} {s} {limit:,.10g}" for s, _, limit in limits)
+        if not keep.all():
+            self._findings.append(finding("rule", rows=self.frame.index[~keep], rule=name))
+        self._keep(keep, name, rule.reason)
 
     def settle_duplicates(self, *, drop: bool) -> None:
-        repeated = repeats(self.frame)
+        repeated = self.frame.duplicated().to_numpy()
         if drop:
             self.drop(repeated, DROP_DUPLICATES, "that repeated an earlier one")
         elif repeated.any():
-            self._notes.append(
-                f"Kept {counted(int(repeated.sum()), 'duplicate row')}. If they are copies and not "
-                "separate cases, use --drop-duplicates."
-            )
+            rows = self.frame.index[repeated]
+            self._findings.append(finding("duplicates", rows=rows, option="drop_duplicates"))
 
-
-def filtered(
-    frame: pd.DataFrame, keep: np.ndarray | pd.Series, rule: str, reason: str = ""
-) -> tuple[pd.DataFrame, Step]:
-    left = int(keep.sum())
-    return frame if left == len(frame) else frame[keep], Step(rule, len(frame) - left, left, reason)
-
-
-def _applied(frame: pd.DataFrame, rule: "Rule", column: str) -> tuple[pd.DataFrame, Step]:
-    """Apply a spec's rule. A gap breaks no limit, so its row stays."""
-    if rule.rule == "drop-duplicates":
-        return filtered(frame, ~repeats(frame), DROP_DUPLICATES, rule.reason)
-    values = frame[column]
-    if isinstance(values.dtype, pd.CategoricalDtype):
-        raise InputError(f"The rule 'keep' needs numbers, but {quoted(column)} holds categories.")
-    keep = np.ones(len(frame), bool)
-    conditions = []
-    for key, limit in rule.limits.items():
-        symbol, holds = _LIMITS[key]
-        keep &= (holds(values, limit) | values.isna()).to_numpy()
-        conditions.append(f"{column} {symbol} {limit:,.10g}")
-    return filtered(frame, keep, f"Keep {' and '.join(conditions)}", rule.reason)
-
-
-def repeats(frame: pd.DataFrame) -> np.ndarray:
-    """Which rows equal an earlier row: `frame.duplicated()`, with only the suspects compared."""
-    hashes = np.zeros(len(frame), np.uint64)
-    for _, column in frame.items():
-        categorical = isinstance(column.dtype, pd.CategoricalDtype)
-        values = (column.array.codes if categorical else column.to_numpy()) + 0.0
-        values[np.isnan(values)] = np.nan  # One bit pattern for every gap, as + 0.0 gives zero.
-        hashes ^= values.astype(float, copy=False).view(np.uint64)
-        hashes *= np.uint64(0x9E3779B97F4A7C15)
-        hashes ^= hashes >> np.uint64(32)
-    ordered = np.sort(hashes)
-    shared = ordered[1:][ordered[1:] == ordered[:-1]]
-    result = np.zeros(len(frame), bool)
-    if len(shared):
-        suspects = pd.Index(hashes).isin(shared)
-        result[suspects] = frame[suspects].duplicated()
-    return result
+    def _keep(self, keep: np.ndarray, rule: str, reason: str = "") -> None:
+        self.steps.append(Step(rule, int((~keep).sum()), int(keep.sum()), reason))
+        self.frame = self.frame if keep.all() else self.frame[keep]

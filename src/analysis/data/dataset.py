@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from analysis.data.cleaning import Step
 from analysis.data.columns import ColumnReader
+from analysis.findings import Finding
 
 if TYPE_CHECKING:
     from analysis.data.spec import Spec
@@ -25,7 +26,7 @@ class Dataset:
     # The reader of the column that --group or --order-by names, which `frame` holds too.
     splitter: ColumnReader | None = None
     steps: tuple[Step, ...] = ()
-    notes: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
     path: str | None = None
     spec: "Spec | None" = None
 
@@ -45,5 +46,5 @@ class Dataset:
     def y(self) -> np.ndarray:
         return np.ascontiguousarray(self.frame[self.target].to_numpy())
 
-    def take(self, rows: np.ndarray, **changes: Any) -> "Dataset":
-        return replace(self, frame=self.frame.iloc[rows], **changes)
+    def take(self, rows: np.ndarray) -> "Dataset":
+        return replace(self, frame=self.frame.iloc[rows])

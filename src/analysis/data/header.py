@@ -4,12 +4,11 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
 
 import pandas as pd
 
-from analysis.errors import InputError
-from analysis.text import listed, names, quoted
+from analysis.errors import InputError, hint
+from analysis.text import names, quoted
 
 Row = Sequence[str]
 _NUMBER = re.compile(r"[-+$€£]?\d[\d.,:/ -]*(e[-+]?\d+)?", re.IGNORECASE)
@@ -36,10 +35,8 @@ def find_column(name: object, columns: Iterable[str], role: str) -> str:
     columns = list(columns)
     match = match_column(name, columns)
     if match is None:
-        near = get_close_matches(str(name), columns)
-        hint = f" Did you mean {listed(map(quoted, near), last='or')}?" if near else ""
         raise InputError(
-            f"There is no column {quoted(name)} ({role}).{hint} "
+            f"There is no column {quoted(name)} ({role}).{hint(name, columns)} "
             f"The columns are {names(columns, 30)}."
         )
     return match

@@ -11,11 +11,12 @@ from analysis.data.dataset import Dataset
 from analysis.data.header import check_repeated_headers, find_column, find_columns, match_column
 from analysis.data.inference import choose_readers
 from analysis.data.limits import MIN_ROWS
-from analysis.data.notes import cell_notes, gap_notes, reading_notes
+from analysis.data.notes import cell_findings, gap_findings, reading_findings
 from analysis.data.reading import RawTable
 from analysis.data.selection import usable_inputs
 from analysis.data.target import check_numeric_target, find_target
 from analysis.errors import InputError
+from analysis.findings import finding
 from analysis.options import Options
 from analysis.text import counted, names, quoted
 
@@ -28,7 +29,7 @@ _DECLARED: dict[str | None, Kind] = {"number": "number", "date": "date"}
 def prepare(
     table: RawTable, target: str | None, options: Options, spec: "Spec | None" = None
 ) -> Dataset:
-    raw, notes = table.frame, list(table.notes)
+    raw, findings = table.frame, list(table.findings)
     _check_rows(len(raw), "The table has")
     target = find_target(table, target)
     if spec is not None and match_column(spec.target, raw) != target:
@@ -44,7 +45,7 @@ def prepare(
     if order in categorical:
         raise InputError(f"{quoted(order)} cannot be both --order-by and --categorical.")
     if dropped:
-        notes.append(f"Left out {names(dropped)}, as asked.")
+        findings.append(finding("asked-to-drop", *dropped))
 
     declared = _declared_readers(spec, raw, target)
     offered = [name for name in declared or raw if name not in (target, group, *dropped)]
@@ -67,15 +68,15 @@ def prepare(
     frame = pd.DataFrame(columns, index=raw.index, copy=False)
     check_numeric_target(raw[target], frame[target], readers[target])
     check_repeated_headers(raw, readings[target].unreadable)
-    notes += cell_notes(readers[target], readings[target], frame.index)
+    findings += cell_findings(readers[target], readings[target], frame.index)
 
     if not declared:
-        offered = usable_inputs(frame, raw, readers, offered, {*categorical, order}, notes)
+        offered = usable_inputs(frame, raw, readers, offered, {*categorical, order}, findings)
     if not offered:
-        raise InputError(
-            " ".join([f"No usable input is left to predict {quoted(target)}.", *notes])
-        )
-    notes += reading_notes([readers[name] for name in (target, *offered)])
+        useless = [found.columns[0] for found in findings if found.code == "left-out"]
+        why = f" Left out as empty, constant or naming rows: {names(useless)}." if useless else ""
+        raise InputError(f"No usable input is left to predict {quoted(target)}.{why}")
+    findings += reading_findings([readers[name] for name in (target, *offered)])
 
     splitter = group if group is not None else order
     if order is not None and readers[order].kind == "category":
@@ -84,12 +85,12 @@ def prepare(
             f"{quoted(raw[order].iloc[0])}. If these are dates, give their --date-format."
         )
 
-    rows = cleaning.Rows(frame, notes)
+    rows = cleaning.Rows(frame, findings)
     rows.drop_gaps(target, "target")
     if footer := screening.summary_rows(raw, rows.frame, target):
         rows.drop(np.arange(len(rows.frame))[::-1] < footer, "Drop totals", "of totals")
     if splitter is not None:
-        notes += cell_notes(readers[splitter], readings[splitter], rows.frame.index)
+        findings += cell_findings(readers[splitter], readings[splitter], rows.frame.index)
         rows.drop_gaps(splitter, quoted(splitter))
     for rule, column in zip(spec.cleaning if spec else (), ruled, strict=True):
         rows.apply(rule, column)
@@ -104,8 +105,8 @@ def prepare(
         )
     for name in offered:
         if name != splitter:
-            notes += cell_notes(readers[name], readings[name], frame.index)
-    notes += gap_notes(frame, offered)
+            findings += cell_findings(readers[name], readings[name], frame.index)
+    findings += gap_findings(frame, offered)
     kept = list(dict.fromkeys([*offered, target, *([] if splitter is None else [splitter])]))
     return Dataset(
         frame=frame[kept],
@@ -114,7 +115,7 @@ def prepare(
         pool_rare=not declared,
         splitter=None if splitter is None else readers[splitter],
         steps=tuple(rows.steps),
-        notes=tuple(notes),
+        findings=tuple(findings),
         spec=spec,
     )
 

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -15,8 +15,9 @@ from pandas.api import types
 from analysis.data import limits
 from analysis.data.header import folded, header_position, tidy, unique_names
 from analysis.errors import InputError
+from analysis.findings import Finding, finding
 from analysis.options import Options
-from analysis.text import counted, listed, names, quoted
+from analysis.text import names, quoted
 
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 PARQUET = {".parquet", ".pq"}
@@ -30,9 +31,8 @@ class RawTable:
     """Cells as they were saved. The index holds the row numbers that messages cite."""
 
     frame: pd.DataFrame
-    notes: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
     separator: str | None = None
-    guessed_encoding: bool = False
 
 
 def from_frame(frame: pd.DataFrame, wanted: Iterable[str | None] = ()) -> RawTable:
@@ -40,10 +40,8 @@ def from_frame(frame: pd.DataFrame, wanted: Iterable[str | None] = ()) -> RawTab
     limits.check_shape(*frame.shape)
     named = plain_columns(frame, wanted)
     unused = [name for name in frame.index.names if name is not None and tidy(name) not in named]
-    notes = _renaming_notes(frame.columns)
-    if unused:
-        notes.append(f"The index {names(unused)} is not an input. To use it, call reset_index().")
-    return RawTable(named, tuple(notes))
+    index = [finding("unused-index", *unused)] if unused else []
+    return RawTable(named, (*_renamings(frame.columns), *index))
 
 
 def plain_columns(frame: pd.DataFrame, wanted: Iterable[str | None] = ()) -> pd.DataFrame:
@@ -100,9 +98,8 @@ def _read_delimited(path: Path, options: Options, target: str | None) -> RawTabl
     del text
     table = _assemble(rows, options.header, target, text_only=True)
     guessed = options.encoding is None and encoding == "cp1252"
-    note = "The file was read as Windows-1252, not UTF-8. If names look wrong, use --encoding."
-    notes = (note, *table.notes) if guessed else table.notes
-    return replace(table, notes=notes, separator=separator, guessed_encoding=guessed)
+    found = [finding("encoding", option="encoding")] if guessed else []
+    return RawTable(table.frame, (*found, *table.findings), separator)
 
 
 def _read_parquet(path: Path) -> RawTable:
@@ -131,8 +128,7 @@ def _read_workbook(path: Path, options: Options, target: str | None) -> RawTable
     rows = enumerate(sheets[name].to_python(skip_empty_area=False), 1)
     table = _assemble(rows, options.header, target, text_only=False)
     if len(sheets) > 1 and name != options.sheet:
-        note = f"Read the sheet {quoted(name)}. Use --sheet for another."
-        return replace(table, notes=(note, *table.notes))
+        return RawTable(table.frame, (finding("sheet", option="sheet", name=name), *table.findings))
     return table
 
 
@@ -180,20 +176,16 @@ def _assemble(
         place = header_position(cells, target) if header is None else numbers.index(header)
         labels = cells[place]
 
-    notes = _renaming_notes(labels)
+    found = _renamings(labels)
     if place > 0:
-        title = quoted(" ".join(cells[0]))
-        notes.append(f"Skipped {counted(place, 'line')} above the header, starting with {title}.")
+        found.append(finding("titles", count=place, first=" ".join(cells[0])))
     frame, short = _columns(chain(head[place + 1 :], rows), len(labels), text_only)
     if short:
-        notes.append(
-            f"{counted(len(short), 'row')} had fewer cells than the header "
-            f"({listed((f'row {number}' for number in short), 3)}); the last columns count as gaps."
-        )
+        found.append(finding("short-rows", rows=short))
     frame.columns = unique_names(labels)
     unnamed = [name for name, label in zip(frame, labels, strict=True) if not tidy(label)]
     blank = [name for name in unnamed if (frame[name].isna() | (frame[name] == "")).all()]
-    return RawTable(frame.drop(columns=blank), tuple(notes))
+    return RawTable(frame.drop(columns=blank), tuple(found))
 
 
 def _columns(
@@ -235,10 +227,10 @@ def _label(cell: object) -> str:
     return cell.isoformat() if isinstance(cell, datetime.date) else str(cell)
 
 
-def _renaming_notes(labels: Iterable[object]) -> list[str]:
+def _renamings(labels: Iterable[object]) -> list[Finding]:
     labels = list(labels)
     return [
-        f"The name {quoted(label)} is used more than once; a later column is called {quoted(name)}."
+        finding("renamed", tidy(label), name)
         for label, name in zip(labels, unique_names(labels), strict=True)
         if tidy(label) and tidy(label) != name
     ]

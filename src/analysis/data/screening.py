@@ -19,7 +19,6 @@ _TIME_NAME = re.compile(
 )
 _TOTAL = re.compile(r"(grand |sub-?)?(totals?|totale|sum|summe|gesamt)\b.{0,20}", re.IGNORECASE)
 _STATISTIC = re.compile(r"(average|avg|mean|median|min|max|count|std)\w{0,4}\W?", re.IGNORECASE)
-COUNTER = "it counts the rows"
 
 
 def is_named_as_id(name: str) -> bool:
@@ -44,7 +43,7 @@ def is_time_index(name: str, values: np.ndarray) -> bool:
 
 
 def lacks_variation(column: pd.Series) -> str | None:
-    """Why the column cannot tell any two rows apart, if it cannot."""
+    """The code for why the column cannot tell any two rows apart, if it cannot."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         codes = column.array.codes
         empty, constant = codes.max() < 0, codes.min() == codes.max()
@@ -52,26 +51,23 @@ def lacks_variation(column: pd.Series) -> str | None:
         values = column.to_numpy()
         low, high = np.fmin.reduce(values), np.fmax.reduce(values)
         empty, constant = np.isnan(low), low == high
-    return "it is empty" if empty else "it is constant" if constant else None
+    return "empty" if empty else "constant" if constant else None
 
 
 def identifies_rows(name: str, column: pd.Series) -> str | None:
-    """Why the column names rows instead of describing them, if it does."""
+    """The code for why the column names rows instead of describing them, if it does."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         levels = column.cat.categories
         if len(levels) <= max(10, column.count() / 2):
             return None
         sample = spread_sample(levels.to_series())
         if sample.str.count(" ").mean() >= 3:
-            return "it is free text"
+            return "free-text"
         # A long tail of rare places does not hide the few common ones.
         counts = column.value_counts()
         common = counts[counts >= max(5, len(column) / 20)].sum()
-        return (
-            None
-            if common >= len(column) / 4 and sample.str.len().mean() < 30
-            else "it is an identifier"
-        )
+        is_places = common >= len(column) / 4 and sample.str.len().mean() < 30
+        return None if is_places else "identifier"
     values = column.to_numpy()
     if not is_whole(values[:100]):
         return None
@@ -81,11 +77,11 @@ def identifies_rows(name: str, column: pd.Series) -> str | None:
         # Years and ages also rise by one, but start elsewhere.
         from_one = start[0] in (0, 1) and not is_named_as_time(name)
         if (steps == 1).mean() > 0.95 and (from_one or is_named_as_counter(name)):
-            return COUNTER
+            return "counter"
     if is_named_as_counter(name) and is_whole(values):
         share = column.nunique() / max(column.count(), 1)
         if share > 0.5 if is_named_as_id(name) else share == 1 and name.lower() != "n":
-            return "it is an identifier"
+            return "identifier"
     return None
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from analysis.data import screening
 from analysis.data.columns import ColumnReader
-from analysis.text import quoted
+from analysis.findings import Finding, finding
 
 
 def usable_inputs(
@@ -13,7 +13,7 @@ def usable_inputs(
     readers: dict[str, ColumnReader],
     offered: list[str],
     chosen: set[str | None],
-    notes: list[str],
+    findings: list[Finding],
 ) -> list[str]:
     """The columns worth modelling. Flags and repeating numeric ids become categories, in place."""
 
@@ -33,14 +33,11 @@ def usable_inputs(
         numeric_id = readers[name].kind == "number" and screening.is_named_as_id(name)
         if not reasons[name] and numeric_id and screening.is_whole(frame[name].to_numpy()):
             make_category(name)
-            notes.append(
-                f"{quoted(name)} is named like an id, so its numbers are categories. To predict "
-                "for ids that the model has not seen, pass it to --group."
-            )
+            findings.append(finding("numeric-id", name, option="group"))
     if all(reasons.values()):
         # 1, 2, 3… is a real input when it is the only one and is not named like a counter.
         for name, reason in reasons.items():
-            if reason == screening.COUNTER and not screening.is_named_as_counter(name):
+            if reason == "counter" and not screening.is_named_as_counter(name):
                 reasons[name] = None
-    notes += [f"Left out {quoted(name)}: {reason}." for name, reason in reasons.items() if reason]
+    findings += [finding("left-out", name, why=why) for name, why in reasons.items() if why]
     return [name for name in offered if not reasons[name]]

@@ -15,8 +15,8 @@ from pydantic import (
     model_validator,
 )
 
-from analysis.errors import InputError
-from analysis.options import Options, check_choice
+from analysis.errors import InputError, check_choice
+from analysis.options import Options
 from analysis.text import quoted
 
 VERSION = 1

@@ -1,7 +1,5 @@
 """Finding the target column and checking that it can be predicted."""
 
-from difflib import get_close_matches
-
 import pandas as pd
 
 from analysis.data import screening
@@ -10,14 +8,14 @@ from analysis.data.columns import ColumnReader
 from analysis.data.header import match_column
 from analysis.data.numbers import split_numbers
 from analysis.data.reading import RawTable
-from analysis.errors import InputError
-from analysis.text import listed, names, quoted
+from analysis.errors import InputError, hint
+from analysis.text import names, quoted
 
 
 def find_target(table: RawTable, target: str | None) -> str:
     raw = table.frame
     if target is not None and (match := match_column(target, raw)):
-        if f"{match} (2)" in raw and any(quoted(f"{match} (2)") in note for note in table.notes):
+        if any(found.code == "renamed" and found.columns[0] == match for found in table.findings):
             raise InputError(f"Two columns are named {quoted(match)}. Rename one of them.")
         return match
     numeric = []
@@ -29,15 +27,12 @@ def find_target(table: RawTable, target: str | None) -> str:
     if target is None:
         problem = "Name the column to predict with --target."
     else:
-        near = get_close_matches(str(target).casefold(), [name.casefold() for name in raw])
-        near = [name for name in raw if name.casefold() in near]
-        hint = f" Did you mean {listed(map(quoted, near), last='or')}?" if near else ""
-        problem = f"There is no column {quoted(target)}.{hint}"
+        problem = f"There is no column {quoted(target)}.{hint(target, raw)}"
     if numeric:
         problem += f" Likely targets, being numeric, are {names(numeric, 30)}."
     else:
         problem += f" The columns are {names(raw, 30)}."
-    if table.guessed_encoding:
+    if any(found.code == "encoding" for found in table.findings):
         problem += " If these names look garbled, give the file's --encoding."
     raise InputError(problem)
 

@@ -15,7 +15,7 @@ from analysis.files import write_atomically
 
 Value = TypeVar("Value")
 PACKAGE = Path(__file__).parents[1]
-COMPUTING = ("*.py", "data/*.py", "models/*.py", "evaluation/*.py")
+COMPUTING = ("options.py", "data/*.py", "models/*.py", "evaluation/*.py")
 LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "pyarrow")
 
 
@@ -25,7 +25,9 @@ def cache_folder(default: Path | None = None) -> Path | None:
 
 
 @cache
-def code_fingerprint(patterns: tuple[str, ...], libraries: tuple[str, ...] = LIBRARIES) -> str:
+def code_fingerprint(
+    patterns: tuple[str, ...] = COMPUTING, libraries: tuple[str, ...] = LIBRARIES
+) -> str:
     """A hash of the package's files that match, and of the libraries' versions."""
     paths = sorted({path for pattern in patterns for path in PACKAGE.glob(pattern)})
     sources = [path.read_bytes() for path in paths]

@@ -3,16 +3,18 @@
 Suspects are found on evenly spaced rows, which is quick, and confirmed on all rows.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 
 from analysis.data.dataset import Dataset
 from analysis.data.screening import is_named_as_time
+from analysis.evaluation.engine import Experiment
+from analysis.findings import Finding, finding
 from analysis.models.encoding import Columns
 from analysis.models.least_squares import LeastSquares
-from analysis.text import names
 
 SCREENED_ROWS = 500
 # Unexplained variance this small is rounding, not noise.
@@ -21,52 +23,41 @@ SAME_ORDER = 0.999
 Finder = Callable[[Columns, np.ndarray, np.ndarray], list[str]]
 
 
-def leak_warnings(dataset: Dataset, columns: Columns, ordered: bool) -> list[str]:
-    # Under --order-by, time may well run in step with the target.
-    exempt = dataset.splitter.name if ordered and dataset.splitter else None
+def leaks(dataset: Dataset, experiment: Experiment) -> Iterator[Finding]:
+    columns, splits = experiment.sample.inputs, experiment.splits
     step = max(1, dataset.rows // max(SCREENED_ROWS, 5 * len(dataset.inputs)))
-    finders: list[tuple[Finder, str]] = [
-        (_sum_of, "is an exact linear combination of"),
-        (_product_of, "is an exact product or ratio of"),
-        (_same_order, "rises or falls exactly in step with"),
-        (_bands_of, "is cut into bands by"),
-    ]
+    finders: dict[str, Finder] = {
+        "sum": _sum_of,
+        "product": _product_of,
+        "order": _same_order,
+        "bands": _bands_of,
+    }
     # A steadily growing target keeps step with time, which leaks nothing.
     clocks = {r.name for r in dataset.readers if r.kind == "date" or is_named_as_time(r.name)}
-    relations, known = [], {exempt}
-    for find, relation in finders:
+    # Under --order-by, time may well run in step with the target.
+    ways, known = {}, {splits.column} if splits.windows else set()
+    for way, find in finders.items():
         skip = known | clocks if find is _same_order else known
         if set(find(columns, dataset.y, np.arange(0, dataset.rows, step))) <= skip:
             continue
         if found := [n for n in find(columns, dataset.y, np.arange(dataset.rows)) if n not in skip]:
-            relations.append(f"{relation} {names(found, 8)}")
+            ways[way] = found
             known.update(found)
-    if not relations:
-        return []
-    return [
-        f"Likely leak: the target {', and '.join(relations)}. Scores that rest on an input that is "
-        "unknown at the time of predicting mean nothing: leave such inputs out with --drop."
-    ]
-
-
-def _ranks(values: np.ndarray) -> np.ndarray:
-    _, inverse, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return (np.cumsum(counts) - counts / 2)[inverse]
+    if ways:
+        inputs = (name for found in ways.values() for name in found)
+        yield finding("leak", *inputs, option="drop", severity="warning", ways=ways)
 
 
 def _same_order(columns: Columns, y: np.ndarray, rows: np.ndarray) -> list[str]:
-    found, target = [], y[rows]
-    ranks = _ranks(target)
-    for name, column in columns.numbers.items():
-        values = column[rows]
-        present = ~np.isnan(values)
-        if present.sum() < max(20, len(rows) / 2):
-            continue
-        first = _ranks(values[present])
-        second = ranks if present.all() else _ranks(target[present])
-        first, second = first - first.mean(), second - second.mean()
-        if (first @ second) ** 2 > SAME_ORDER**2 * (first @ first) * (second @ second):
-            found.append(name)
+    table = pd.DataFrame(np.column_stack([y[rows], *(v[rows] for v in columns.numbers.values())]))
+    ranks, fewest = table.rank().to_numpy().T, max(20, len(rows) / 2)
+    found = []
+    for name, own in zip(columns.numbers, ranks[1:], strict=True):
+        present = ~np.isnan(own)
+        if present.sum() >= fewest:
+            target = ranks[0] if present.all() else table[0][present].rank()
+            with np.errstate(invalid="ignore", divide="ignore"):
+                found += [name] if abs(np.corrcoef(own[present], target)[0, 1]) > SAME_ORDER else []
     return found
 
 
@@ -94,7 +85,7 @@ def _exact_terms(inputs: dict[str, np.ndarray], y: np.ndarray) -> list[str]:
     if len(y) < len(inputs) + 10 or y.min() == y.max():
         return []
     spreads = design.std(axis=1)
-    linear = LeastSquares(design.T, overwrite=True)
+    linear = LeastSquares(design.T)
     solution = linear.solve(y)
     # The median guards against one huge row, which any input that shares it would "explain".
     residuals = y - linear.fitted(solution)

@@ -3,25 +3,17 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from numbers import Integral
 from typing import Any, TypeVar
 
 from joblib import Parallel, cpu_count, delayed
 from joblib.parallel import get_active_backend
 from threadpoolctl import ThreadpoolController
 
-from analysis.errors import InputError
-
 Result = TypeVar("Result")
 # Below this many cells times candidates, threads mostly queue for the interpreter.
 THREADED_WORK = 5_000_000
 # Each job holds a copy of the training rows, so large tables get few jobs unless more are asked.
 LARGE_CELLS = 10_000_000
-
-
-def check_jobs(jobs: int | None) -> None:
-    if jobs is not None and (not isinstance(jobs, Integral) or jobs == 0):
-        raise InputError(f"jobs must be a whole number, or -1 for all cores, not {jobs}.")
 
 
 def default_jobs(cells: int, candidates: int, heavy: bool) -> int | None:
@@ -40,17 +32,17 @@ def run_tasks(
     prefer: str = "threads",
 ) -> Iterator[Result]:
     """The results in order. BLAS runs on one thread, which fixes the order of its sums."""
-    with _one_thread():
+    with one_thread():
         parallel = Parallel(jobs, prefer=prefer, return_as="generator", pre_dispatch="all")
         yield from parallel(delayed(_limited)(function, *task) for task in tasks)
 
 
 def _limited(function: Callable[..., Result], *arguments: Any) -> Result:
-    with _one_thread():  # Again, for workers in other processes.
+    with one_thread():  # Again, for workers in other processes.
         return function(*arguments)
 
 
-def _one_thread() -> Any:
+def one_thread() -> Any:
     return _libraries("scipy.linalg" in sys.modules).limit(limits=1, user_api="blas")
 
 

@@ -4,11 +4,27 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+from scipy.special import stdtrit
 
 Verdict = Literal["baseline", "better", "worse", "equivalent", "inconclusive"]
 # Differences smaller than this many percent do not matter in practice.
 MARGIN = 1.0
+
+
+@dataclass(frozen=True)
+class Score:
+    """The mean and standard deviation of a score over the splits."""
+
+    mean: float
+    std: float
+
+    @classmethod
+    def of(cls, values: np.ndarray) -> "Score":
+        """Splits with no value are left out: R² has none where all test targets are equal."""
+        values = values[~np.isnan(values)]
+        if len(values) < 2:
+            return cls(np.nan, np.nan)
+        return cls(float(values.mean()), float(values.std(ddof=1)))
 
 
 @dataclass(frozen=True)
@@ -23,12 +39,6 @@ class Gain:
 def standard_error(differences: np.ndarray, test_ratio: float) -> float:
     """Of the mean, widened because the splits share rows (Nadeau and Bengio 2003)."""
     return float(np.sqrt((1 / len(differences) + test_ratio) * differences.var(ddof=1)))
-
-
-def corrected_t_test(differences: np.ndarray, test_ratio: float) -> tuple[float, float]:
-    """The t statistic and its two-sided p value."""
-    statistic = float(differences.mean()) / standard_error(differences, test_ratio)
-    return statistic, float(2 * stdtr(len(differences) - 1, -abs(statistic)))
 
 
 def split_gains(reference: np.ndarray, errors: np.ndarray) -> np.ndarray:

@@ -1,57 +1,82 @@
-"""The names of the remedies that are compared, and where each one applies."""
+"""The ways of treating a target that are compared, and where each one applies."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from analysis.models.glm import VARIANCE_POWERS
-from analysis.models.transforms import TRANSFORMS, Domain
-from analysis.options import check_choice
-from analysis.text import counted
+from analysis.errors import check_choice
+from analysis.models.learners import Learner
+from analysis.models.losses import LOSSES, SQUARED, Loss
+from analysis.models.metrics import Metric
+from analysis.models.transforms import TRANSFORMS, Transform
 
-SMEARING = "+smearing"
-# These change the loss, not the target, so they exist only as linear models.
-LINEAR_ONLY: dict[str, Domain] = {"poisson": "non-negative", "gamma": "positive", "median": "any"}
-CANDIDATES = (
-    *(
-        name + suffix
-        for name, transform in TRANSFORMS.items()
-        for suffix in (("", SMEARING) if transform.smears else ("",))
-    ),
-    *VARIANCE_POWERS,
-    "median",
-)
+BASELINE = "raw"
 
 
-def base_of(name: str) -> str:
-    return name.removesuffix(SMEARING)
+@dataclass(frozen=True)
+class Candidate:
+    """A transform with or without its correction, or else a loss."""
+
+    transform: Transform
+    smeared: bool = False
+    loss: Loss = SQUARED
+
+    @classmethod
+    def named(cls, name: str) -> "Candidate":
+        return catalogue()[check_choice("candidate", name, catalogue())]
+
+    @property
+    def transforms(self) -> bool:
+        """Whether its transform is put on the target. That of a loss is a link, put on the mean."""
+        return self.loss == SQUARED
+
+    @property
+    def remedy(self) -> Transform | Loss:
+        """The part that gives the candidate its name, description, domain and colour."""
+        return self.transform if self.transforms else self.loss
+
+    @property
+    def name(self) -> str:
+        return self.remedy.name + "+smearing" * self.smeared
+
+    @property
+    def description(self) -> str:
+        return self.remedy.description + ", and correct the result to a mean" * self.smeared
+
+    @property
+    def aim(self) -> str:
+        return "mean" if self.smeared else self.remedy.aim
+
+    @property
+    def base(self) -> "Candidate":
+        """The candidate whose fit this one shares: smearing only moves the prediction."""
+        return replace(self, smeared=False)
+
+    def obstacle(self, y: np.ndarray, learner: Learner) -> str | None:
+        """Why the candidate cannot run on this target with this model, if it cannot."""
+        if self.loss not in learner.losses:
+            return "it is a linear model of its own, so it runs only beside 'linear'"
+        return self.remedy.domain.obstacle(y)
 
 
-def domain_of(name: str) -> Domain:
-    return LINEAR_ONLY.get(name) or TRANSFORMS[base_of(name)].domain
+def catalogue() -> dict[str, Candidate]:
+    """Every candidate by name, in the standard order."""
+    candidates = [
+        Candidate(transform, smeared)
+        for transform in TRANSFORMS.values()
+        for smeared in (False, True)[: 1 + transform.smears]
+    ]
+    candidates += [Candidate(loss.link, loss=loss) for loss in LOSSES]
+    return {candidate.name: candidate for candidate in candidates}
 
 
-def chosen_candidates(wanted: Iterable[str], metric: str) -> list[str]:
-    """The candidates to run, in their standard order. `raw` is always among them."""
+def chosen_candidates(wanted: Iterable[str], metric: Metric) -> dict[str, Candidate]:
+    """Those named, beside the baseline. By default all, but for losses made for another metric."""
+    known = catalogue()
     # Names may come joined by commas, as on the command line.
     names = [name.strip() for item in wanted for name in item.split(",")]
-    for name in names:
-        check_choice("candidate", name, CANDIDATES)
-    if names:
-        return [name for name in CANDIDATES if name == "raw" or name in names]
-    return [name for name in CANDIDATES if name != "median" or metric == "mae"]
-
-
-def obstacles(names: Iterable[str], y: np.ndarray, *, linear: bool) -> dict[str, str]:
-    """The candidates that cannot take this target or model, each with its reason."""
-    negatives, zeros = (0, 0) if y.min() > 0 else (int((y < 0).sum()), int((y == 0).sum()))
-    reasons = {}
-    for name in names:
-        domain = domain_of(name)
-        if name in LINEAR_ONLY and not linear:
-            reasons[name] = "it is a linear model of its own, so it runs only beside 'linear'"
-        elif negatives and domain != "any":
-            reasons[name] = f"the target has {counted(negatives, 'negative value')}"
-        elif zeros and domain == "positive":
-            reasons[name] = f"the target has {counted(zeros, 'zero')}"
-    return reasons
+    names = [check_choice("candidate", name, known) for name in names] or [
+        name for name, candidate in known.items() if candidate.loss.aim in ("mean", metric.aim)
+    ]
+    return {name: known[name] for name in known if name in (BASELINE, *names)}

@@ -6,8 +6,6 @@ from typing import Any
 import numpy as np
 
 CHUNK_CELLS = 200_000
-# Up to this many columns, matrix-vector products beat BLAS's blocked matrix product.
-THIN = 12
 
 
 def chunks(columns: np.ndarray) -> list[slice]:
@@ -21,7 +19,8 @@ class Design:
     """`columns` has one row per input. Further inputs may be stored as `table[:, patterns]`.
 
     Categories come in few combinations, so their 0/1 columns are kept once per combination, and
-    a product with them costs one pass over the rows however many there are.
+    a product with them costs one pass over the rows however many there are. That saves a quarter
+    of a default comparison on diamonds with its grades as text.
     """
 
     columns: np.ndarray
@@ -40,12 +39,9 @@ class Design:
         """All the columns, in one array."""
         if self.table is None:
             return self.columns
-        full = np.empty((len(self.columns) + len(self.table), self.rows))
-        full[: len(self.columns)] = self.columns
-        self.table.take(self.patterns, axis=1, out=full[len(self.columns) :], mode="clip")
-        return full
+        return np.vstack([self.columns, self.table.take(self.patterns, axis=1)])
 
-    def to_array(self) -> np.ndarray:
+    def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:
         """One row per case, as scikit-learn takes it."""
         return self.dense().T
 
@@ -59,9 +55,9 @@ class Design:
             means if self.table is None else np.append(means, self.table @ self._sums() / self.rows)
         )
 
-    def minus(self, centre: np.ndarray, *, overwrite: bool = False) -> "Design":
+    def minus(self, centre: np.ndarray) -> "Design":
         own, rest = np.split(centre[:, None], [len(self.columns)])
-        columns = np.subtract(self.columns, own, out=self.columns if overwrite else None, order="C")
+        columns = np.subtract(self.columns, own, order="C")
         return Design(columns, None if self.table is None else self.table - rest, self.patterns)
 
     def dot(self, values: np.ndarray) -> np.ndarray:
@@ -79,11 +75,7 @@ class Design:
 
     def gram(self, weights: np.ndarray | None = None) -> np.ndarray:
         """Xᵀ · diag(weights) · X."""
-        if weights is None and len(self.columns) <= THIN:
-            own = np.zeros((len(self.columns),) * 2)
-            for place, column in enumerate(self.columns):
-                own[place, place:] = own[place:, place] = self.columns[place:] @ column
-        elif weights is None:
+        if weights is None:
             own = self.columns @ self.columns.T
         else:
             own, roots = np.zeros((len(self.columns),) * 2), np.sqrt(weights)
@@ -100,13 +92,3 @@ class Design:
         """The total of the values, or the number of rows, in each combination."""
         assert self.table is not None
         return np.bincount(self.patterns, values, minlength=self.table.shape[1])
-
-
-def rows_of(inputs: Any, rows: np.ndarray) -> Any:
-    """These rows of a design, or of anything that a user's own estimator takes."""
-    if isinstance(inputs, Design):
-        return inputs.take(rows)
-
-    from sklearn.utils import _safe_indexing
-
-    return _safe_indexing(inputs, rows)

@@ -1,26 +1,26 @@
 """From clean columns to a design matrix, with everything learned from training rows."""
 
+from copy import copy
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from analysis.models.design import Design
+from analysis.models.scalers import SCALERS
 
 MAX_LEVELS = 100
-PENALISED = ("ridge", "lasso")
 
 
 class Columns:
-    """Clean inputs as plain arrays, ready to be read many times."""
+    """Clean inputs as plain arrays, ready to be read many times. `rows` are those in view."""
 
     def __init__(self, frame: pd.DataFrame) -> None:
-        self.rows = len(frame)
+        self.rows = np.arange(len(frame))
         self.numbers: dict[str, np.ndarray] = {}
         # Each row's combination of categories, and each combination's code in each column.
         # Code 0 is a gap, and code k is levels[k − 1].
-        self.patterns = np.zeros(self.rows, np.intp)
+        self.patterns = np.zeros(len(frame), np.intp)
         self.pattern_codes: dict[str, np.ndarray] = {}
         self.levels: dict[str, pd.Index] = {}
         for name, column in frame.items():
@@ -35,8 +35,14 @@ class Columns:
             self.pattern_codes[name] = codes.astype(np.int32)
         self.with_gaps = {name for name, values in self.numbers.items() if np.isnan(values.min())}
 
-    def codes(self, name: str) -> np.ndarray:
-        return self.pattern_codes[name][self.patterns]
+    def take(self, rows: np.ndarray) -> "Columns":
+        view = copy(self)
+        view.rows = self.rows[rows]
+        return view
+
+    def counts(self, name: str) -> np.ndarray:
+        """How many rows have each code of a category."""
+        return np.bincount(self.pattern_codes[name][self.patterns[self.rows]])
 
 
 def kept_levels(counts: np.ndarray, pool_rare: bool) -> np.ndarray:
@@ -75,39 +81,35 @@ class _Dummies:
         return places[codes] == np.arange(len(self.kept) + self.pooled)[:, None]
 
 
+@dataclass
 class Encoder:
     """Fills gaps with medians, scales the numbers, and turns categories into 0/1 columns."""
 
-    def __init__(self, scaler: str, model: Any, pool_rare: bool) -> None:
-        self._pool_rare = pool_rare
-        self._scaler = None
-        penalised = isinstance(model, str) and model in PENALISED
-        if scaler != "none" or penalised:
-            from analysis.models.scalers import make_scaler
+    scaler: str
+    penalised: bool
+    pool_rare: bool
 
-            self._scaler = make_scaler(scaler, standardise=penalised)
-
-    def fit_transform(self, columns: Columns, rows: np.ndarray, *, keep: bool = False) -> Design:
-        """Learn from `rows` and encode them. `keep` readies the encoder for other tables."""
+    def fit_transform(self, columns: Columns, *, keep: bool = False) -> Design:
+        """Learn from these rows and encode them. `keep` readies the encoder for other tables."""
+        self._scalers = SCALERS[self.scaler].build(self.penalised)
         self._fills = {
-            name: _median(values[rows])
+            name: np.nan_to_num(pd.Series(values[columns.rows]).dropna().median())
             for name, values in columns.numbers.items()
             if keep or name in columns.with_gaps
         }
-        return self._encode(columns, rows, fit=True)
+        return self.transform(columns, fit=True)
 
-    def transform(self, columns: Columns, rows: np.ndarray) -> Design:
-        return self._encode(columns, rows, fit=False)
-
-    def _encode(self, columns: Columns, rows: np.ndarray, *, fit: bool) -> Design:
+    def transform(self, columns: Columns, *, fit: bool = False) -> Design:
+        rows = columns.rows
         numbers = np.empty((len(columns.numbers), len(rows)))
         for out, (name, values) in zip(numbers, columns.numbers.items(), strict=True):
             values.take(rows, out=out, mode="clip")
             if name in columns.with_gaps:
                 out[np.isnan(out)] = self._fills[name]
-        if self._scaler is not None and len(numbers):
-            scale = self._scaler.fit_transform if fit else self._scaler.transform
-            numbers[:] = np.asarray(scale(numbers.T)).T
+        for scaler in self._scalers if len(numbers) else ():
+            numbers[:] = np.asarray(
+                (scaler.fit_transform if fit else scaler.transform)(numbers.T)
+            ).T
         if not columns.levels:
             return Design(numbers)
 
@@ -117,7 +119,7 @@ class Encoder:
         codes = {name: known[present] for name, known in columns.pattern_codes.items()}
         if fit:
             self._dummies = {
-                name: _Dummies.of(levels, codes[name], sizes[present], self._pool_rare)
+                name: _Dummies.of(levels, codes[name], sizes[present], self.pool_rare)
                 for name, levels in columns.levels.items()
             }
         parts = [self._dummies[n].encode(codes[n], levels) for n, levels in columns.levels.items()]
@@ -126,8 +128,3 @@ class Encoder:
         # The table pays only when it is short and stands for most of the columns.
         pays = len(table) >= len(numbers) and len(present) * 10 <= len(rows)
         return design if pays else Design(design.dense())
-
-
-def _median(values: np.ndarray) -> float:
-    present = values[~np.isnan(values)]
-    return float(np.median(present)) if len(present) else 0.0

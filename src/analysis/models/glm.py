@@ -5,8 +5,6 @@ import numpy as np
 from analysis.errors import NotApplicableError
 from analysis.models.least_squares import LeastSquares
 
-# The variance is proportional to the mean raised to this power.
-VARIANCE_POWERS = {"poisson": 1, "gamma": 2}
 MAX_STEPS = 100
 # Convergence is quadratic, so the step taken after this test leaves an error near its square.
 TOLERANCE = 1e-11

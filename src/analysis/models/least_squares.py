@@ -35,12 +35,10 @@ class LeastSquares:
     minimum-norm coefficients, as in scikit-learn.
     """
 
-    def __init__(self, inputs: Design | np.ndarray, *, overwrite: bool = False) -> None:
+    def __init__(self, inputs: Design | np.ndarray) -> None:
         design = Design.of(inputs)
-        if design.table is None and not design.columns.flags.c_contiguous:
-            design, overwrite = Design(np.ascontiguousarray(design.columns)), True
         self.rows, self.centre = design.rows, design.means()
-        design = design.minus(self.centre, overwrite=overwrite)
+        design = design.minus(self.centre)
         gram = design.gram()
         norms = np.sqrt(gram.diagonal())
         varies = norms > 1e-14 * np.sqrt(self.rows) * np.abs(self.centre)

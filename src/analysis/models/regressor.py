@@ -8,12 +8,13 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import Tags, check_array, check_consistent_length, column_or_1d, get_tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from analysis.errors import ClippedPredictionWarning, InputError, NotApplicableError
-from analysis.models.candidates import CANDIDATES, LINEAR_ONLY, domain_of
+from analysis.errors import ClippedPredictionWarning, InputError, NotApplicableError, check_choice
+from analysis.models.candidates import BASELINE, Candidate, catalogue
 from analysis.models.conformal import calibrate
-from analysis.models.fitting import FittedCandidate, Recipe, fit_candidates, is_least_squares
-from analysis.models.folds import Structure
-from analysis.options import CLIPS, MODELS, check_choice
+from analysis.models.fitting import FittedCandidate, Recipe
+from analysis.models.learners import LINEAR, Learner, is_least_squares
+from analysis.models.sample import Sample
+from analysis.models.targets import CLIPS, Domain
 from analysis.text import counted
 
 
@@ -58,7 +59,7 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, *, groups: Any = None, times: Any = None) -> Self:
         """`groups` or `times`, one per row, shape the inner folds."""
-        check_choice("method", self.method, CANDIDATES)
+        candidate = self._candidate()
         check_choice("clip", self.clip, CLIPS)
         if y is None:
             raise InputError("TargetRegressor requires y to be passed, but the target y is None.")
@@ -66,25 +67,25 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
         y = column_or_1d(check_array(y, ensure_2d=False, dtype=float, input_name="y"), warn=True)
         check_consistent_length(X, y, groups, times)
 
-        recipe = Recipe(self._model(), self.clip, self.random_state)
-        structure = Structure(
-            *(None if key is None else np.asarray(key) for key in (groups, times))
+        recipe = Recipe(Learner.of(self._model()), self.clip, self.random_state)
+        sample = Sample(
+            X, y, *(None if key is None else np.asarray(key) for key in (groups, times))
         )
-        fits = fit_candidates(X, y, [self.method], recipe, structure)
+        self.fits_ = fits = recipe.fit(sample, [candidate])
+        name = candidate.name
         if fits.skipped:
-            raise NotApplicableError(
-                f"'{self.method}' does not apply: {fits.skipped[self.method]}."
-            )
-        self.fits_ = fits
-        self.transform_ = fits.candidates[self.method].transform
-        self.bounds_ = fits.candidates[self.method].bounds
-        self.regressor_ = getattr(fits.predictors[0], "estimator", fits.predictors[0])
-        self.calibration_ = None
-        if self.intervals:
-            self.calibration_ = calibrate(fits, X, y, recipe, structure)[self.method]
+            raise NotApplicableError(f"'{name}' does not apply: {fits.skipped[name]}.")
+        self.transform_, self.bounds_ = (
+            fits.candidates[name].transform,
+            fits.candidates[name].bounds,
+        )
+        estimators = getattr(fits.predictor, "fits", None)
+        self.regressor_ = estimators[0][0] if estimators else fits.predictor
+        self.calibration_ = calibrate(fits, sample, recipe)[name] if self.intervals else None
         return self
 
     def predict(self, X: Any) -> np.ndarray:
+        """Predictions on the target's own scale, within the caps."""
         candidate, scores = self._scores(X)
         values = candidate.uncapped(scores)
         high = candidate.bounds.high
@@ -114,15 +115,16 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
         return ends
 
     def _scores(self, X: Any) -> tuple[FittedCandidate, np.ndarray]:
-        check_is_fitted(self)
+        check_is_fitted(self, "bounds_")
         [(_, candidate, scores)] = self.fits_.scores(self._checked(X, reset=False))
         return candidate, scores
 
+    def _candidate(self) -> Candidate:
+        return Candidate.named(self.method)
+
     def _model(self) -> Any:
-        model = "linear" if self.regressor is None else self.regressor
-        if isinstance(model, str):
-            check_choice("regressor", model, MODELS)
-        return "linear" if self.method in LINEAR_ONLY and is_least_squares(model) else model
+        needs_ours = is_least_squares(self.regressor) and not self._candidate().transforms
+        return LINEAR.name if self.regressor is None or needs_ours else self.regressor
 
     def _checked(self, X: Any, *, reset: bool) -> Any:
         """A user's own regressor gets its inputs untouched, so it may take text or gaps."""
@@ -137,12 +139,13 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        if hasattr(self.regressor, "__sklearn_tags__") and self.method not in LINEAR_ONLY:
+        candidate = catalogue().get(self.method)
+        if candidate is None:
+            return tags
+        if hasattr(self._model(), "__sklearn_tags__"):
             inner = get_tags(self.regressor).input_tags
             tags.input_tags.sparse = inner.sparse
-            tags.input_tags.allow_nan = inner.allow_nan and not self.method.startswith("box-cox")
-        tags.target_tags.positive_only = (
-            self.method in CANDIDATES and domain_of(self.method) != "any"
-        )
-        tags.regressor_tags.poor_score = self.method != "raw"
+            tags.input_tags.allow_nan = inner.allow_nan and not candidate.transform.reads_inputs
+        tags.target_tags.positive_only = candidate.remedy.domain is not Domain.ANY
+        tags.regressor_tags.poor_score = candidate.name != BASELINE
         return tags

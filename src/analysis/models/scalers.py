@@ -1,105 +1,45 @@
-"""Scalers for numeric inputs."""
+"""The scalers for numeric inputs. To add one, list it in `SCALERS`."""
 
-from typing import Any, Self
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler, PowerTransformer, RobustScaler, StandardScaler
-from sklearn.utils import Tags, check_array
-from sklearn.utils.validation import check_is_fitted, validate_data
-
-from analysis.models.skewness import gains_from_log
 
 
-class TanhScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
-    """Scale each column to tanh(x / mean |x|), with the mean taken from the training rows.
+@dataclass(frozen=True)
+class Scaler:
+    description: str
+    # Its scikit-learn transformers, as "module:class", so that none is imported before it is used.
+    steps: tuple[str, ...] = ()
+    # Whether the inputs come out of like size, as a penalised model needs.
+    levels_sizes: bool = True
 
-    The absolute value keeps the order of a column whose mean is zero or negative.
-    Gaps pass through.
-
-    >>> TanhScaler().fit([[1.0], [3.0]]).transform([[2.0]]).round(3)
-    array([[0.762]])
-    """
-
-    def fit(self, X: Any, y: Any = None) -> Self:
-        sizes = np.abs(validate_data(self, X, dtype=np.float64, ensure_all_finite="allow-nan"))
-        means = np.nansum(sizes, axis=0) / np.maximum(np.isfinite(sizes).sum(axis=0), 1)
-        self.scale_ = np.where(means > 0, means, 1.0)
-        return self
-
-    def transform(self, X: Any) -> np.ndarray:
-        check_is_fitted(self)
-        X = validate_data(self, X, dtype=np.float64, ensure_all_finite="allow-nan", reset=False)
-        return np.tanh(X / self.scale_)
-
-    def inverse_transform(self, X: Any) -> np.ndarray:
-        """Undo the scaling. Values at or past ±1 give the largest size that tanh can tell apart."""
-        check_is_fitted(self)
-        edge = np.nextafter(1.0, 0.0)
-        X = check_array(X, dtype=np.float64, ensure_all_finite="allow-nan")
-        return np.arctanh(np.clip(X, -edge, edge)) * self.scale_
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
+    def build(self, penalised: bool) -> list[Any]:
+        extra = SCALERS["standard"].steps if penalised and not self.levels_sizes else ()
+        return [resolve_name(step)() for step in (*self.steps, *extra)]
 
 
-class LogScaler(TransformerMixin, BaseEstimator):
-    """Log the non-negative columns with skewness above 1, in a way that ignores their units.
-
-    A column with zeros is first shifted by the tenth percentile of its positive values, which is
-    1 for most counts. A positive column's new values stop at half its training minimum.
-    """
-
-    def fit(self, X: np.ndarray, y: Any = None) -> Self:
-        self.columns_ = np.flatnonzero([gains_from_log(column) for column in X.T])
-        chosen = X.T[self.columns_]
-        self.floors_ = chosen.min(axis=1) / 2
-        self.shifts_ = np.array(
-            [0.0 if column.min() > 0 else np.quantile(column[column > 0], 0.1) for column in chosen]
-        )
-        return self
-
-    def transform(self, X: np.ndarray) -> np.ndarray:
-        X = X.copy()
-        X[:, self.columns_] = np.log(np.maximum(X[:, self.columns_], self.floors_) + self.shifts_)
-        return X
+_THEIRS, _OURS = "sklearn.preprocessing:", "analysis.models.transformers:"
+SCALERS = {
+    "none": Scaler("", levels_sizes=False),
+    "standard": Scaler(
+        "Centred and divided by the standard deviation", (_THEIRS + "StandardScaler",)
+    ),
+    "minmax": Scaler("Scaled to run from 0 to 1", (_THEIRS + "MinMaxScaler",)),
+    "robust": Scaler(
+        "Centred on the median and divided by the interquartile range", (_THEIRS + "RobustScaler",)
+    ),
+    "power": Scaler("Yeo-Johnson power transform, then standardised", (_OURS + "PowerScaler",)),
+    "tanh": Scaler("tanh of the value over the column’s mean size", (_OURS + "TanhScaler",)),
+    "log": Scaler("Logged, if non-negative with skewness above 1", (_OURS + "LogScaler",), False),
+}
 
 
-class PowerScaler(TransformerMixin, BaseEstimator):
-    """scikit-learn's `PowerTransformer`, with columns that it would flatten standardised first.
+def gains_from_log(values: np.ndarray) -> bool:
+    """Whether the `log` scaler takes this input: non-negative, skewed, and not just two values."""
+    import pandas as pd
 
-    On values far from zero, such as years or longitudes, Yeo-Johnson picks a power so extreme
-    that all of them round to one number.
-    """
-
-    def fit(self, X: np.ndarray, y: Any = None) -> Self:
-        self.centres_, self.spreads_ = np.zeros(X.shape[1]), np.ones(X.shape[1])
-        self.power_ = PowerTransformer()
-        with np.errstate(all="ignore"):
-            flat = ~(self.power_.fit_transform(X).std(axis=0) > 0.5) & (np.ptp(X, axis=0) > 0)
-        if flat.any():
-            self.centres_[flat], self.spreads_[flat] = X.mean(axis=0)[flat], X.std(axis=0)[flat]
-            self.power_.fit((X - self.centres_) / self.spreads_)
-        return self
-
-    def transform(self, X: np.ndarray) -> np.ndarray:
-        return self.power_.transform((X - self.centres_) / self.spreads_)
-
-
-def make_scaler(name: str, standardise: bool) -> Any:
-    """`standardise` adds a standard scaler to the two choices that leave the units as they are."""
-    scalers = {
-        "none": StandardScaler,
-        "standard": StandardScaler,
-        "minmax": MinMaxScaler,
-        "robust": RobustScaler,
-        "power": PowerScaler,
-        "tanh": TanhScaler,
-        "log": LogScaler,
-    }
-    if name == "log" and standardise:
-        return make_pipeline(LogScaler(), StandardScaler())
-    return scalers[name]()
+    column = pd.Series(values, copy=False)
+    low, high = column.min(), column.max()
+    return bool(low >= 0 and column.skew() > 1 and ((values > low) & (values < high)).any())

@@ -9,7 +9,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from analysis.models.bounds import Bounds
+from analysis.models.targets import Bounds
 
 Smearing = Callable[[np.ndarray], np.ndarray]
 

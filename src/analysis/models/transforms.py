@@ -1,18 +1,17 @@
-"""Target transforms. To add one, write a class and list it in `TRANSFORMS`."""
+"""Target transforms. To add one, write a class and mark it with `@offered`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar, Literal, Self
+from typing import TypeVar
 
 import numpy as np
 
 from analysis.models import box_cox
-from analysis.models.bounds import Bounds
 from analysis.models.least_squares import LeastSquares
 from analysis.models.smearing import Affine, ExpectedSinh, ExpectedSquare, Smearing, Tabulated
+from analysis.models.targets import Bounds, Domain
 
-Domain = Literal["any", "non-negative", "positive"]
 # The linear model on the training inputs. It is built only if a transform asks for it.
 LinearModel = Callable[[], LeastSquares]
 
@@ -20,12 +19,20 @@ LinearModel = Callable[[], LeastSquares]
 class Transform(ABC):
     """An increasing function of the target, with whatever it learned from training rows."""
 
-    domain: ClassVar[Domain] = "any"
-    smears: ClassVar[bool] = True
+    name: str
+    description: str
+    # The transformed target on an axis, with {} for the target's name.
+    formula: str
+    # The built-in colours follow Okabe and Ito's colour-blind-safe set.
+    colour = "#117733"
+    domain = Domain.ANY
+    aim = "roughly the median"
+    smears = True
+    depends_on_unit = False
+    reads_inputs = False
 
-    @classmethod
-    def fit(cls, y: np.ndarray, linear: LinearModel) -> Self:
-        return cls()
+    def fit(self, y: np.ndarray, linear: LinearModel) -> "Transform":
+        return self
 
     @abstractmethod
     def forward(self, y: np.ndarray) -> np.ndarray: ...
@@ -40,7 +47,19 @@ class Transform(ABC):
         return Tabulated.build(self.inverse, residuals, self.forward(grid), bounds)
 
 
+TRANSFORMS: dict[str, Transform] = {}
+Kind = TypeVar("Kind", bound=type[Transform])
+
+
+def offered(kind: Kind) -> Kind:
+    TRANSFORMS[kind.name] = kind()
+    return kind
+
+
+@offered
 class Raw(Transform):
+    name, description, formula = "raw", "the target as it is", "{}"
+    colour, aim = "#66727d", "mean"
     smears = False
 
     def forward(self, y: np.ndarray) -> np.ndarray:
@@ -50,21 +69,10 @@ class Raw(Transform):
         return z
 
 
-class Log(Transform):
-    domain = "positive"
-
-    def forward(self, y: np.ndarray) -> np.ndarray:
-        return np.log(y)
-
-    def inverse(self, z: np.ndarray) -> np.ndarray:
-        return np.exp(z)
-
-    def smearing(self, residuals: np.ndarray, y: np.ndarray, bounds: Bounds) -> Smearing:
-        return Affine(self.inverse, float(np.exp(residuals).mean()), 0.0)
-
-
+@offered
 class Log1p(Transform):
-    domain = "non-negative"
+    name, description, formula = "log1p", "fit log(1 + y)", "log(1 + {})"
+    colour, domain, depends_on_unit = "#0072b2", Domain.NON_NEGATIVE, True
 
     def forward(self, y: np.ndarray) -> np.ndarray:
         return np.log1p(y)
@@ -78,8 +86,25 @@ class Log1p(Transform):
         return Affine(self.inverse, 1 + excess, excess)
 
 
+@offered
+class Log(Transform):
+    name, description, formula = "log", "fit the log of the target", "log({})"
+    colour, domain = "#56b4e9", Domain.POSITIVE
+
+    def forward(self, y: np.ndarray) -> np.ndarray:
+        return np.log(y)
+
+    def inverse(self, z: np.ndarray) -> np.ndarray:
+        return np.exp(z)
+
+    def smearing(self, residuals: np.ndarray, y: np.ndarray, bounds: Bounds) -> Smearing:
+        return Affine(self.inverse, float(np.exp(residuals).mean()), 0.0)
+
+
+@offered
 class Sqrt(Transform):
-    domain = "non-negative"
+    name, description, formula = "sqrt", "fit the square root of the target", "sqrt({})"
+    colour, domain = "#009e73", Domain.NON_NEGATIVE
 
     def forward(self, y: np.ndarray) -> np.ndarray:
         return np.sqrt(y)
@@ -91,18 +116,20 @@ class Sqrt(Transform):
         return ExpectedSquare.build(residuals, bounds.low)
 
 
+@offered
 @dataclass(frozen=True)
 class BoxCox(Transform):
     """Of y over its geometric mean, which keeps powers of large values from overflowing."""
 
-    domain = "positive"
-    power: float
-    scale: float
+    name, description = "box-cox", "fit a power of the target, chosen by likelihood"
+    formula, colour, domain = "Box-Cox of {}", "#cc79a7", Domain.POSITIVE
+    reads_inputs = True
+    power: float = 1.0
+    scale: float = 1.0
 
-    @classmethod
-    def fit(cls, y: np.ndarray, linear: LinearModel) -> Self:
+    def fit(self, y: np.ndarray, linear: LinearModel) -> "BoxCox":
         profile = box_cox.Profile(y, linear())
-        return cls(profile.best_power(), profile.scale)
+        return BoxCox(profile.best_power(), profile.scale)
 
     def forward(self, y: np.ndarray) -> np.ndarray:
         return box_cox.of_logs(np.log(y / self.scale), self.power)
@@ -122,18 +149,16 @@ class BoxCox(Transform):
         return Tabulated.build(self.inverse, residuals, grid, bounds, self.power < 0, bins)
 
 
+@offered
 @dataclass(frozen=True)
 class Asinh(Transform):
-    scale: float
+    name, description = "asinh", "fit the inverse hyperbolic sine of the target"
+    formula, colour = "asinh of {}", "#8c7a1e"
+    scale: float = 1.0
 
-    @classmethod
-    def fit(cls, y: np.ndarray, linear: LinearModel) -> Self:
-        return cls.of(y)
-
-    @classmethod
-    def of(cls, y: np.ndarray) -> Self:
+    def fit(self, y: np.ndarray, linear: LinearModel) -> "Asinh":
         sizes = np.abs(y[y != 0])
-        return cls(float(np.median(sizes)) if len(sizes) else 1.0)
+        return Asinh(float(np.median(sizes)) if len(sizes) else 1.0)
 
     def forward(self, y: np.ndarray) -> np.ndarray:
         return np.arcsinh(y / self.scale)
@@ -146,29 +171,20 @@ class Asinh(Transform):
         return ExpectedSinh(self.scale, float(growth.mean()), float((1 / growth).mean()))
 
 
+@offered
 @dataclass(frozen=True)
 class Tanh(Transform):
+    name, description = "tanh", "fit the tanh of the target over its mean size"
+    formula, colour = "tanh of {}", "#882255"
     # Residuals would push terms past ±1, where the inverse does not exist.
     smears = False
-    scale: float
+    scale: float = 1.0
 
-    @classmethod
-    def fit(cls, y: np.ndarray, linear: LinearModel) -> Self:
-        return cls(float(np.abs(y).mean()) or 1.0)
+    def fit(self, y: np.ndarray, linear: LinearModel) -> "Tanh":
+        return Tanh(float(np.abs(y).mean()) or 1.0)
 
     def forward(self, y: np.ndarray) -> np.ndarray:
         return np.tanh(y / self.scale)
 
     def inverse(self, z: np.ndarray) -> np.ndarray:
         return self.scale * np.arctanh(np.clip(z, -1, 1))
-
-
-TRANSFORMS: dict[str, type[Transform]] = {
-    "raw": Raw,
-    "log1p": Log1p,
-    "log": Log,
-    "sqrt": Sqrt,
-    "box-cox": BoxCox,
-    "asinh": Asinh,
-    "tanh": Tanh,
-}

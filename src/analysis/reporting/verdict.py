@@ -1,82 +1,86 @@
 """The verdict, the ranked table and the notes: all that the terminal shows."""
 
-from analysis.evaluation.comparison import Comparison
-from analysis.evaluation.sentences import verdict_sentences
-from analysis.evaluation.splits import TEST_SHARE
+from collections.abc import Sequence
+
+from analysis.evaluation.ranking import Ranking
+from analysis.evaluation.splits import TEST_SHARE, Splits
+from analysis.findings import Finding
+from analysis.models.candidates import BASELINE
+from analysis.models.metrics import shown_with
 from analysis.reporting.blocks import Block, Bullets, Callout, Heading, Paragraph, Table
+from analysis.reporting.notes import Spelling, as_flag, note
 from analysis.reporting.numbers import NONE, amount, change, share, span
+from analysis.reporting.sentences import verdict_sentences
 from analysis.text import counted, listed, names, quoted
 
 
-def verdict_blocks(result: Comparison) -> list[Block]:
-    blocks: list[Block] = [*answer(result), ranked_table(result), Paragraph(splits_text(result))]
-    notes = [inputs_text(result), *result.dataset.notes, *result.advice, *skipped_notes(result)]
-    return [*blocks, Heading("Notes"), Bullets(notes)]
-
-
-def answer(result: Comparison) -> list[Block]:
-    sentences = verdict_sentences(result)[len(result.warnings) :]
+def verdict_blocks(
+    ranking: Ranking, splits: Splits, findings: Sequence[Finding], spell: Spelling = as_flag
+) -> list[Block]:
     return [
-        *(Callout(text, warning=True) for text in result.warnings),
-        Callout(" ".join(sentences)),
+        *answer(ranking, findings, spell),
+        ranked_table(ranking),
+        Paragraph(splits_text(splits, spell)),
+        Heading("Notes"),
+        notes(ranking, findings, spell),
     ]
 
 
-def ranked_table(result: Comparison) -> Table:
-    first, second = ("rmse", "mae") if result.metric == "rmse" else ("mae", "rmse")
-    worst = {m: max(c.errors[m].mean for c in result.candidates.values()) for m in (first, second)}
-    raw = result.candidates["raw"]
-    perfect = raw.gains[first].percent is None
-    like = {m: worst[m] if perfect else raw.errors[m].mean for m in worst}
+def warnings(findings: Sequence[Finding], spell: Spelling = as_flag) -> list[Block]:
+    return [Callout(note(f, spell), warning=True) for f in findings if f.severity == "warning"]
+
+
+def answer(ranking: Ranking, findings: Sequence[Finding], spell: Spelling = as_flag) -> list[Block]:
+    return [*warnings(findings, spell), Callout(" ".join(verdict_sentences(ranking)))]
+
+
+def notes(ranking: Ranking, findings: Sequence[Finding], spell: Spelling = as_flag) -> Bullets:
+    dataset = ranking.dataset
+    inputs = (
+        f"Predicted {quoted(dataset.target)} on {counted(dataset.rows, 'row')} from "
+        f"{counted(len(dataset.inputs), 'input')}: {names(dataset.inputs, 20)}."
+    )
+    lesser = (note(found, spell) for found in findings if found.severity != "warning")
+    return Bullets([inputs, *lesser, *skipped_notes(ranking)])
+
+
+def ranked_table(ranking: Ranking) -> Table:
+    first = ranking.metric
+    second = next(metric for metric in shown_with(first.name) if metric != first)
+    # The errors' decimals suit the baseline's, unless that fits perfectly.
+    models = [BASELINE] if ranking.gain(BASELINE).percent is not None else ranking.ranked
+    like = {metric: max(ranking.error(n, metric) for n in models) for metric in (first, second)}
     rows = []
-    for name in result.ranked:
-        candidate = result.candidates[name]
-        gain, other = candidate.gains[first], candidate.gains[second]
-        rows.append(
-            [
-                name,
-                amount(candidate.errors[first].mean, like[first]),
-                NONE if name == "raw" else change(gain.percent),
-                NONE if name == "raw" else span(gain.interval),
-                gain.verdict,
-                amount(candidate.errors[second].mean, like[second]),
-                NONE if name == "raw" else change(other.percent),
-                share(candidate.total_ratio, 0),
-                share(candidate.clipped),
-            ]
-        )
-    columns = ["Candidate", first.upper(), "Gain %", "95% interval", "Verdict", second.upper()]
+    for name in ranking.ranked:
+        gain, other = (ranking.gain(name, metric=metric) for metric in like)
+        errors = [amount(ranking.error(name, metric), size) for metric, size in like.items()]
+        gains = [change(gain.percent), span(gain.interval), change(other.percent)]
+        gains = [NONE] * 3 if name == BASELINE else gains
+        rest = [share(ranking.scores.total_ratio(name), 0), share(ranking.scores.clipped(name))]
+        rows.append([name, errors[0], *gains[:2], gain.verdict, errors[1], gains[2], *rest])
+    columns = ["Candidate", first.label, "Gain %", "95% interval", "Verdict", second.label]
     return Table(
         "ranking",
-        f"Candidates by mean test {first.upper()}, with the recommended one marked. Gain is the "
+        f"Candidates by mean test {first.label}, with the recommended one marked. Gain is the "
         "error saved against raw. Total is predicted over actual. Clipped is the share of "
         "predictions that were capped.",
         [*columns, "Gain %", "Total", "Clipped"],
         rows,
         "lrrrlrrrr",
-        result.ranked.index(result.recommended),
+        ranking.ranked.index(ranking.recommended),
     )
 
 
-def inputs_text(result: Comparison) -> str:
-    inputs = result.dataset.inputs
-    return (
-        f"Predicted {quoted(result.target)} on {counted(result.dataset.rows, 'row')} from "
-        f"{counted(len(inputs), 'input')}: {names(inputs, 20)}."
-    )
-
-
-def skipped_notes(result: Comparison) -> list[str]:
+def skipped_notes(ranking: Ranking) -> list[str]:
     by_reason: dict[str, list[str]] = {}
-    for name, reason in result.skipped.items():
+    for name, reason in ranking.skipped.items():
         by_reason.setdefault(reason, []).append(name)
     return [f"Skipped {listed(skipped)}: {reason}." for reason, skipped in by_reason.items()]
 
 
-def splits_text(result: Comparison) -> str:
+def splits_text(splits: Splits, spell: Spelling = as_flag) -> str:
     """Which splits were used, and how far the intervals can be trusted for them."""
-    splits, splitter = result.splits, result.dataset.splitter
-    column = quoted(splitter.name) if splitter else ""
+    column = quoted(splits.column)
     if splits.kind == "order":
         return (
             f"Scores come from {splits.count} expanding windows in order of {column}: each trains "
@@ -85,15 +89,16 @@ def splits_text(result: Comparison) -> str:
             "they do not cover a future unlike the past."
         )
     if splits.kind == "group":
-        groups = len(set(splits.structure.groups.tolist()))  # type: ignore[union-attr]
         return (
-            f"Scores come from {splits.count} random splits of the {groups:,} groups in {column}, "
-            f"each testing on {TEST_SHARE:.0%} of the groups. The intervals assume that groups are "
-            "independent, and are only approximate when groups are few or very unequal in size."
+            f"Scores come from {splits.count} random splits of the {splits.keys.max() + 1:,} "
+            f"groups in {column}, each testing on {TEST_SHARE:.0%} of the groups. The intervals "
+            "assume that groups are independent, and are only approximate when groups are few or "
+            "very unequal in size."
         )
     together = " Identical rows stay together." if splits.kind == "distinct" else ""
     return (
         f"Scores come from {splits.count} random splits, each testing on {TEST_SHARE:.0%} of the "
         f"rows.{together} The intervals allow for the overlap between splits and assume "
-        "independent rows; for repeated subjects or time series use --group or --order-by."
+        f"independent rows; for repeated subjects or time series use {spell('group')} or "
+        f"{spell('order_by')}."
     )

@@ -4,18 +4,16 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
+from analysis.comparison import Comparison
 from analysis.data.dataset import Dataset
-from analysis.evaluation.comparison import Comparison
-from analysis.evaluation.diagnostics import IntervalCheck, box_cox_profile, check_intervals
-from analysis.evaluation.engine import Experiment
 from analysis.evaluation.parallel import run_tasks
-from analysis.evaluation.results import CandidateResult, rounding_noise
-from analysis.evaluation.running import for_each_metric, run_comparison
+from analysis.evaluation.run import Run
 from analysis.evaluation.verdicts import Gain, paired_gain
-from analysis.models.skewness import skewness
-from analysis.options import METRICS, Options
+from analysis.options import Options
 
+METRICS = ("rmse", "mae")
 # The log study's rule, so that its datasets score here as they do in their own chapters.
 OPTIONS = Options(clip="range")
 OUTER_SPLITS = 10
@@ -36,26 +34,25 @@ class Outcome:
     zeros: int
     skewness: float
     power: float | None
-    candidates: Mapping[str, CandidateResult]
+    candidates: pd.DataFrame
     recommended: Mapping[str, str]
     # log1p against raw, when both have their skewed inputs logged.
-    with_logged_inputs: CandidateResult | None
+    with_logged_inputs: pd.DataFrame
     # The same log1p model against raw with its inputs as they are, by metric.
     log_log: Mapping[str, Gain]
-    intervals: Mapping[str, IntervalCheck]
+    intervals: pd.DataFrame
     # By metric, then policy: percent more error than the best fixed candidate.
     regret: Mapping[str, Mapping[str, float]]
 
     def log_gain(self, metric: str, setting: str = PLAIN) -> Gain:
         if setting == LOG_LOG:
             return self.log_log[metric]
-        result = self.with_logged_inputs if setting == BOTH_LOGGED else self.candidates["log1p"]
-        assert result is not None
-        return result.gains[metric]
+        row = (self.with_logged_inputs if setting == BOTH_LOGGED else self.candidates).loc["log1p"]
+        ends = row[f"{metric}_low"], row[f"{metric}_high"]
+        return Gain(row[f"{metric}_gain"], ends, row[f"{metric}_verdict"])
 
     def gain(self, name: str, metric: str) -> float:
-        percent = self.candidates[name].gains[metric].percent if name in self.candidates else None
-        return np.nan if percent is None else percent
+        return self.candidates[f"{metric}_gain"].get(name, np.nan)
 
 
 def study_all(datasets: Sequence[Dataset]) -> list[Outcome]:
@@ -67,12 +64,10 @@ def study_all(datasets: Sequence[Dataset]) -> list[Outcome]:
 
 
 def study(dataset: Dataset, options: Options = OPTIONS) -> Outcome:
-    results = for_each_metric(dataset, options, jobs=1, checks=False)
-    full, experiment = results["mae"], Experiment(dataset, options)
-    both = replace(options, scaler="log", candidates=("log1p",))
-    logged = run_comparison(dataset, both, jobs=1, checks=False)
-    ratio, noise = full.evaluation.test_ratio, rounding_noise(dataset.y)
-    profile = box_cox_profile(experiment)
+    full = Comparison(Run(dataset, replace(options, metric="mae"), 1))
+    logged = Comparison(Run(dataset, replace(options, scaler="log", candidates=("log1p",)), 1))
+    ratio, noise = full.ranking.scores.test_ratio, full.ranking.scores.noise
+    profile = full.diagnostics.box_cox
 
     picks = inner_picks(full)
     rules = [policies(dataset.y[full.splits[index][0]]) for index in range(OUTER_SPLITS)]
@@ -87,18 +82,18 @@ def study(dataset: Dataset, options: Options = OPTIONS) -> Outcome:
     return Outcome(
         rows=dataset.rows,
         zeros=int((dataset.y == 0).sum()),
-        skewness=full.shape.before,
+        skewness=full.diagnostics.skewness(),
         power=profile.power if profile else None,
-        candidates=full.candidates,
-        recommended={metric: result.recommended for metric, result in results.items()},
-        with_logged_inputs=logged.candidates.get("log1p"),
+        candidates=full.to_frame().loc[list(full.candidates)],
+        recommended={metric: full.under(metric).recommended for metric in METRICS},
+        with_logged_inputs=logged.to_frame(),
         log_log={
             metric: paired_gain(
                 full.errors("raw", metric), logged.errors("log1p", metric), ratio, noise
             )
             for metric in (METRICS if "log1p" in logged.candidates else ())
         },
-        intervals=check_intervals(experiment, list(full.candidates), jobs=1)[0],
+        intervals=full.diagnostics.to_frame(),
         regret=regrets,
     )
 
@@ -108,7 +103,9 @@ def policies(y: np.ndarray) -> dict[str, str]:
     return {
         "always raw": "raw",
         "always log": "log1p",
-        f"log if skewness > {SKEWNESS_RULE:g}": "log1p" if skewness(y) > SKEWNESS_RULE else "raw",
+        f"log if skewness > {SKEWNESS_RULE:g}": "log1p"
+        if pd.Series(y).skew() > SKEWNESS_RULE
+        else "raw",
         "always Poisson": "poisson",
         "always median regression": "median",
     }
@@ -119,8 +116,9 @@ def inner_picks(outer: Comparison) -> dict[str, list[str]]:
     picks: dict[str, list[str]] = {metric: [] for metric in METRICS}
     for index in range(OUTER_SPLITS):
         known = outer.dataset.take(outer.splits[index][0])
-        for metric, inner in for_each_metric(known, outer.options, jobs=1, checks=False).items():
-            picks[metric].append(inner.recommended)
+        inner = Comparison(Run(known, outer.options, 1))
+        for metric in METRICS:
+            picks[metric].append(inner.under(metric).recommended)
     return picks
 
 
@@ -147,15 +145,21 @@ class Estimate:
 
 def bootstrap(statistic: Callable[..., np.ndarray], *samples: np.ndarray) -> Estimate:
     """A statistic of the last axis, with a seeded percentile interval over whole datasets."""
-    draws = np.random.default_rng(0).integers(len(samples[0]), size=(RESAMPLES, len(samples[0])))
-    low, high = np.nanquantile(statistic(*(sample[draws] for sample in samples)), [0.025, 0.975])
+    from scipy import stats
+
+    low, high = stats.bootstrap(
+        samples,
+        lambda *drawn, axis: statistic(*drawn),
+        n_resamples=RESAMPLES,
+        paired=True,
+        method="percentile",
+        random_state=np.random.default_rng(0),
+    ).confidence_interval
     return Estimate(float(statistic(*samples)), (float(low), float(high)))
 
 
 def rank_correlation(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Spearman's, along the last axis."""
-    from scipy.stats import rankdata
+    from scipy.stats import pearsonr, rankdata
 
-    a, b = (rankdata(values, axis=-1) - (values.shape[-1] + 1) / 2 for values in (first, second))
-    with np.errstate(invalid="ignore"):
-        return (a * b).sum(axis=-1) / np.sqrt((a * a).sum(axis=-1) * (b * b).sum(axis=-1))
+    return pearsonr(rankdata(first, axis=-1), rankdata(second, axis=-1), axis=-1).statistic

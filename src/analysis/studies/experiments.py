@@ -5,13 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from analysis.comparison import Comparison
 from analysis.data.columns import ColumnReader
 from analysis.data.dataset import Dataset
-from analysis.evaluation.comparison import Comparison
-from analysis.evaluation.diagnostics import box_cox_profile
-from analysis.evaluation.engine import Experiment
-from analysis.evaluation.running import run_comparison
-from analysis.models.skewness import skewness
+from analysis.evaluation.run import Run
 from analysis.options import Options
 
 OBESE_BMI = 30
@@ -30,25 +27,25 @@ def with_obese_smokers(insurance: Comparison) -> Comparison:
         frame=dataset.frame.assign(**{name: term}),
         readers=(*dataset.readers, ColumnReader(name, "number")),
     )
-    return run_comparison(wider, replace(insurance.options, candidates=("log1p",)), checks=False)
+    return Comparison(Run(wider, replace(insurance.options, candidates=("log1p",))))
 
 
 def raw_effects(result: Comparison) -> dict[str, float]:
     """The least-squares coefficient of each numeric input, on all rows."""
-    experiment = Experiment(result.dataset, result.options)
-    linear = experiment.linear_on_all_rows()
-    coefficients = linear.predictor([linear.solve(experiment.y)]).coefficients[0]
-    return dict(zip(experiment.columns.numbers, coefficients.tolist(), strict=False))
+    linear, y = result.diagnostics._linear(), result.dataset.y
+    coefficients = linear.predictor([linear.solve(y)]).coefficients[0]
+    return dict(
+        zip(result._run.experiment.sample.inputs.numbers, coefficients.tolist(), strict=False)
+    )
 
 
 def smearing_by_fifth(result: Comparison) -> tuple[float, np.ndarray]:
     """Duan's multiplier for the log, and the one that each fifth of the predictions would need."""
-    experiment = Experiment(result.dataset, result.options)
-    linear = experiment.linear_on_all_rows()
-    medians = np.exp(linear.fitted(linear.solve(np.log(experiment.y))))
+    linear, y = result.diagnostics._linear(), result.dataset.y
+    medians = np.exp(linear.fitted(linear.solve(np.log(y))))
     fifths = np.array_split(np.argsort(medians), 5)
-    needed = [experiment.y[rows].sum() / medians[rows].sum() for rows in fifths]
-    return float(np.mean(experiment.y / medians)), np.array(needed)
+    needed = [y[rows].sum() / medians[rows].sum() for rows in fifths]
+    return float(np.mean(y / medians)), np.array(needed)
 
 
 def gains_by_unit(result: Comparison) -> np.ndarray:
@@ -58,9 +55,7 @@ def gains_by_unit(result: Comparison) -> np.ndarray:
         scaled = replace(
             dataset, frame=dataset.frame.assign(**{dataset.target: dataset.y * factor})
         )
-        gains.append(
-            run_comparison(scaled, options, checks=False).gain("log1p", metric="rmse").percent
-        )
+        gains.append(Comparison(Run(scaled, options)).gain("log1p", metric="rmse").percent)
     return np.array(gains, dtype=float)
 
 
@@ -87,12 +82,12 @@ def simulate(process: str, wanted_skewness: float, seed: int = 0) -> Simulation:
         y = 100 * np.exp(spread * (first + second + 0.3 * np.sqrt(2) * noise) / 2)
         return pd.DataFrame({"a": first, "b": second, "y": y})
 
-    spread = brentq(lambda s: skewness(table(s)["y"].to_numpy()) - wanted_skewness, 0.05, 1.3)
+    spread = brentq(lambda s: table(s)["y"].skew() - wanted_skewness, 0.05, 1.3)
     dataset = Dataset(
         table(spread), "y", (ColumnReader("a", "number"), ColumnReader("b", "number"))
     )
     options = Options(candidates=SHOWN, clip="range")
-    profile = box_cox_profile(Experiment(dataset, options))
+    result = Comparison(Run(dataset, options))
+    profile = result.diagnostics.box_cox
     assert profile is not None
-    result = run_comparison(dataset, options, checks=False)
-    return Simulation(process, result, skewness(dataset.y), profile.power)
+    return Simulation(process, result, dataset.frame["y"].skew(), profile.power)

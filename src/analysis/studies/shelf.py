@@ -1,18 +1,18 @@
 """A book's datasets, with their comparisons served from the cache."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
+from analysis.comparison import Comparison
 from analysis.data.dataset import Dataset
 from analysis.data.loading import load
 from analysis.data.spec import Spec, load_spec
 from analysis.errors import UnavailableError
 from analysis.evaluation.cache import COMPUTING, cached, code_fingerprint
-from analysis.evaluation.comparison import Comparison
-from analysis.evaluation.running import dataset_key, for_each_metric
+from analysis.evaluation.run import Run
 from analysis.options import Options
 from analysis.reporting.blocks import Block
 from analysis.text import counted, listed
@@ -20,6 +20,7 @@ from analysis.text import counted, listed
 Value = TypeVar("Value")
 # What a page is built from: blocks for a cell to show, or text for an inline expression.
 Sections = dict[str, list[Block] | str]
+BOTH = ("rmse", "mae")
 LOG_STUDY = ("insurance", "diamonds", "california", "airfoil", "concrete", "housing")
 
 
@@ -60,7 +61,10 @@ class Shelf:
         if name not in self._entries:
             dataset, options = load(self.path(name))
             assert dataset.spec is not None
-            results = for_each_metric(dataset, options, cache=self.cache)
+            full = Comparison(Run(dataset, replace(options, metric="mae"), cache=self.cache))
+            results = {
+                metric: full.under(metric) for metric in dict.fromkeys([*BOTH, options.metric])
+            }
             self._entries[name] = Entry(name, dataset.spec, options, results)
         return self._entries[name]
 
@@ -81,7 +85,7 @@ class Shelf:
     ) -> Value:
         """Cache what `studies/<module>.py` computes from these datasets."""
         code = code_fingerprint((*COMPUTING, f"studies/{module}.py"))
-        parts = [part for dataset in datasets for part in dataset_key(dataset)]
+        parts = [part for dataset in datasets for part in Run(dataset, Options())._key(None)]
         return cached(self.cache, [code, key, *parts], compute)
 
 

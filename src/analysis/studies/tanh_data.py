@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from analysis.data.cleaning import filtered
+from analysis.data.cleaning import Step
 from analysis.data.columns import ColumnReader
 from analysis.data.dataset import Dataset
 from analysis.data.loading import load, load_raw
@@ -47,9 +47,10 @@ def leon(spec_path: Path) -> Dataset:
     ]
     frame, steps = dataset.frame, list(dataset.steps)
     for rule, reason, keep in rules:
-        frame, step = filtered(frame, keep(frame), rule, reason)
-        steps.append(step)
-    return replace(dataset, frame=frame, steps=tuple(steps), notes=())
+        kept = keep(frame)
+        frame = frame[kept]
+        steps.append(Step(rule, int((~kept).sum()), len(frame), reason))
+    return replace(dataset, frame=frame, steps=tuple(steps), findings=())
 
 
 def _with_inputs(dataset: Dataset, **columns: pd.Series) -> Dataset:

@@ -11,9 +11,12 @@ import numpy as np
 from analysis.data.dataset import Dataset
 from analysis.evaluation.engine import Experiment, evaluate
 from analysis.evaluation.parallel import run_tasks
-from analysis.evaluation.results import rounding_noise
+from analysis.evaluation.scores import rounding_noise
 from analysis.evaluation.verdicts import Gain, paired_gain
-from analysis.options import MODELS, Options
+from analysis.models.candidates import Candidate
+from analysis.models.learners import LEARNERS as MODELS
+from analysis.models.scalers import SCALERS
+from analysis.options import Options
 
 RIVALS = ("standard", "minmax", "robust", "power")
 INPUTS_ONLY, INPUTS_AND_TARGET = "tanh", "tanh+target"
@@ -88,8 +91,8 @@ def fair_errors(dataset: Dataset, model: str, scaler: str) -> dict[str, np.ndarr
     if model == "forest":
         options = replace(options, model=_forest(budget), splits=budget.splits)
     names = {"raw": scaler} | ({"tanh": INPUTS_AND_TARGET} if scaler == INPUTS_ONLY else {})
-    scores = evaluate(Experiment(dataset, options), list(names), jobs=1).scores
-    return {label: scores[name].rmse for name, label in names.items()}
+    scores = evaluate(Experiment(dataset, options, 1), {n: Candidate.named(n) for n in names})
+    return {label: scores.values(name, "rmse") for name, label in names.items()}
 
 
 def _separately_scaled(
@@ -98,19 +101,15 @@ def _separately_scaled(
     """Inputs and targets for training and for testing, each scaled by its own statistics."""
     from sklearn.preprocessing import PowerTransformer
 
-    from analysis.models.scalers import make_scaler
-
-    train, test = experiment.splits[index]
-    encoder, numeric = experiment.encoder(), len(experiment.columns.numbers)
-    inputs = [encoder.fit_transform(experiment.columns, train).to_array()]
-    inputs.append(encoder.transform(experiment.columns, test).to_array())
-    targets = [experiment.y[train], experiment.y[test]]
+    train, test = experiment.encoded(index)
+    numeric = len(experiment.sample.inputs.numbers)
+    inputs, targets = [np.asarray(train.inputs), np.asarray(test.inputs)], [train.y, test.y]
     for part in inputs:
-        scaling = PowerTransformer() if scaler == "power" else make_scaler(scaler, False)
+        scaling = PowerTransformer() if scaler == "power" else SCALERS[scaler].build(False)[0]
         part[:, :numeric] = scaling.fit_transform(part[:, :numeric])
     if scaler == "tanh":
         targets = [np.tanh(target / target.mean()) for target in targets]
-    return inputs, targets, experiment.y[test]
+    return inputs, targets, test.y
 
 
 def published_conversion(error: float, actual: np.ndarray) -> float:
@@ -132,7 +131,7 @@ def conversion_errors(dataset: Dataset) -> Conversion:
         converted = [
             published_conversion(_rmse(p, wanted), actual) for p in (predicted, known.mean())
         ]
-        rows.append([*converted, _rmse(experiment.y[experiment.splits[index][0]].mean(), actual)])
+        rows.append([*converted, _rmse(dataset.y[experiment.splits[index][0]].mean(), actual)])
     return Conversion(*np.mean(rows, axis=0).tolist())
 
 

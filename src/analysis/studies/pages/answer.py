@@ -1,11 +1,11 @@
 """The book's opening page: the answer, the headline figure and the decision guide."""
 
-from analysis.options import METRICS
 from analysis.reporting.blocks import Callout, Figure, Paragraph, Table
 from analysis.reporting.numbers import fixed
 from analysis.studies.corpus_study import LOG_LOG, PICK, SKEWNESS_RULE
 from analysis.studies.pages import corpus_figures, tanh
 from analysis.studies.pages.corpus import Corpus
+from analysis.studies.shelf import BOTH as METRICS
 from analysis.studies.shelf import Sections, Shelf
 
 
@@ -53,15 +53,13 @@ def _guide(found: Corpus, regrets: dict[str, dict[str, float]]) -> Table:
     with_zeros = [outcome for outcome in found.logged if outcome.zeros]
 
     def on_zeros(name: str) -> str:
-        verdicts = [
-            o.candidates[name].gains["rmse"].verdict for o in with_zeros if name in o.candidates
-        ]
+        verdicts = [o.candidates["rmse_verdict"].get(name) for o in with_zeros]
         return (
             f"{name} beats raw on {verdicts.count('better')} and loses on {verdicts.count('worse')}"
         )
 
     def top_third(name: str) -> str:
-        shares = [o.intervals[name].by_third[-1].share for o in found.logged]
+        shares = [o.intervals.loc[name, "coverage_high"] for o in found.logged]
         return f"{sum(shares) / len(shares):.0%}"
 
     rows = [

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from analysis.options import METRICS
 from analysis.reporting.blocks import Block, Paragraph, Table
 from analysis.reporting.numbers import amount, change, fixed, gain_with_interval
-from analysis.reporting.result_sections import effect
+from analysis.sections.results import effect
 from analysis.studies.experiments import OBESE_BMI, raw_effects, with_obese_smokers
 from analysis.studies.pages.summary import log_gain, skew_of, titles_with, trend_line
+from analysis.studies.shelf import BOTH as METRICS
 from analysis.studies.shelf import Entry, Sections, Shelf
 from analysis.text import counted, listed
 
@@ -84,16 +84,16 @@ def _insurance(entry: Entry) -> list[Block]:
     plain, wider = entry.full, with_obese_smokers(entry.full)
     rows = []
     for inputs, result in (("As in the study", plain), ("With smoker × obesity", wider)):
-        raw, log = result.candidates["raw"], result.candidates["log1p"]
-        errors = [amount(candidate.errors["rmse"].mean) for candidate in (raw, log)]
-        rows.append([inputs, *errors, *(gain_with_interval(log.gains[m]) for m in METRICS)])
+        errors = [amount(result.score(name, "rmse").mean) for name in ("raw", "log1p")]
+        gains = (gain_with_interval(result.gain("log1p", metric=m)) for m in METRICS)
+        rows.append([inputs, *errors, *gains])
     columns = ["Inputs", "Raw RMSE", "Log RMSE", "Log’s RMSE gain %", "Log’s MAE gain %"]
     caption = "Insurance, without and with a smoker × obesity term. Errors are in USD."
 
     flat, split = raw_effects(plain)["smoker"], raw_effects(wider)
     lean, obese = split["smoker"], split["smoker"] + split["smoker × obesity"]
     before, after = (result.errors("raw", "rmse").mean() for result in (plain, wider))
-    saved, gain = 100 * (1 - after / before), wider.candidates["log1p"].gains["rmse"]
+    saved, gain = 100 * (1 - after / before), wider.gain("log1p", metric="rmse")
     surcharge = "is not flat" if saved > 5 else "is close to flat"
     scale = {"worse": "The raw scale", "better": "The log scale"}.get(gain.verdict, "Neither scale")
     return [

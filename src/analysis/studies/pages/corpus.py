@@ -7,12 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from analysis.evaluation.diagnostics import LEVEL
+from analysis.evaluation.diagnostics import LEVEL, PARTS
 from analysis.evaluation.verdicts import Verdict
-from analysis.models.candidates import CANDIDATES, SMEARING
-from analysis.options import METRICS
+from analysis.figures.heatmap import gain_heatmap
+from analysis.models.candidates import catalogue
 from analysis.reporting.blocks import Block, Bullets, Callout, Download, Figure, Paragraph, Table
-from analysis.reporting.figures.heatmap import gain_heatmap
 from analysis.reporting.formats.spreadsheet import to_csv
 from analysis.reporting.numbers import NONE, fixed, share, span
 from analysis.studies import corpus_study
@@ -29,6 +28,7 @@ from analysis.studies.corpus_study import (
     bootstrap,
 )
 from analysis.studies.pages import corpus_figures as figures
+from analysis.studies.shelf import BOTH as METRICS
 from analysis.studies.shelf import Sections, Shelf, coverage_text
 from analysis.text import counted, listed
 
@@ -53,7 +53,7 @@ class Corpus:
 
     @property
     def logged(self) -> list[Outcome]:
-        return [outcome for outcome in self.outcomes if "log1p" in outcome.candidates]
+        return [outcome for outcome in self.outcomes if "log1p" in outcome.candidates.index]
 
     @property
     def skewed(self) -> list[Outcome]:
@@ -197,7 +197,9 @@ def _heatmaps(found: Corpus) -> list[Block]:
     blocks: list[Block] = []
     for metric in METRICS:
         picks = Counter(outcome.recommended[metric] for outcome in found.outcomes).most_common(4)
-        gains = np.array([[o.gain(name, metric) for name in CANDIDATES[1:]] for _, o in pairs])
+        gains = np.array(
+            [[o.gain(name, metric) for name in list(catalogue())[1:]] for _, o in pairs]
+        )
         often = listed(f"{name} ({count})" for name, count in picks)
         blocks.insert(
             len(blocks) // 2,
@@ -210,7 +212,7 @@ def _heatmaps(found: Corpus) -> list[Block]:
                 "skewness, "
                 "given in brackets. A dash marks a candidate that cannot take the target’s zeros.",
                 f"Heatmap of {metric.upper()} gains for every dataset and candidate.",
-                gain_heatmap(gains, rows, CANDIDATES[1:], row_height=0.185),
+                gain_heatmap(gains, rows, list(catalogue())[1:], row_height=0.185),
             )
         )
     return blocks
@@ -261,12 +263,10 @@ def _policies(found: Corpus) -> list[Block]:
 
 def _intervals(found: Corpus) -> list[Block]:
     rows, means = [], []
-    for name in (name for name in CANDIDATES if not name.endswith(SMEARING)):
-        pairs = [
-            (o.intervals[name], o.intervals["raw"]) for o in found.outcomes if name in o.intervals
-        ]
-        shares = np.mean([[p.share for p in (c.overall, *c.by_third)] for c, _ in pairs], axis=0)
-        width = np.median([check.overall.width / raw.overall.width for check, raw in pairs])
+    for name in (name for name, candidate in catalogue().items() if not candidate.smeared):
+        pairs = [o.intervals for o in found.outcomes if name in o.intervals.index]
+        shares = np.mean([[c.loc[name, "coverage" + p] for p in PARTS] for c in pairs], axis=0)
+        width = np.median([c.loc[name, "width"] / c.loc["raw", "width"] for c in pairs])
         rows.append([name, str(len(pairs)), *map(share, shares), fixed(float(width))])
         means.append(shares[0])
     low, high = COVERAGE_BAND
@@ -275,9 +275,9 @@ def _intervals(found: Corpus) -> list[Block]:
         for member, outcome in zip(found.members, found.outcomes, strict=True)
         if (
             misses := [
-                f"{n} {share(c.overall.share)}"
-                for n, c in outcome.intervals.items()
-                if not low <= c.overall.share <= high
+                f"{n} {share(c)}"
+                for n, c in outcome.intervals["coverage"].items()
+                if not low <= c <= high
             ]
         )
     ]
@@ -332,27 +332,12 @@ def _frame(found: Corpus) -> pd.DataFrame:
     for member, outcome in zip(found.members, found.outcomes, strict=True):
         facts = {"dataset": member.name, "rows": outcome.rows, "zeros": outcome.zeros}
         facts |= {"skewness": outcome.skewness, "box_cox_lambda": outcome.power}
-        logged = (
-            {"log1p, inputs logged": outcome.with_logged_inputs}
-            if outcome.with_logged_inputs
-            else {}
+        logged = outcome.with_logged_inputs.drop("raw").rename({"log1p": "log1p, inputs logged"})
+        table = pd.concat([outcome.candidates, logged]).join(
+            outcome.intervals[["coverage", "width"]]
         )
-        for name, result in (dict(outcome.candidates) | logged).items():
-            row = facts | {"candidate": name}
-            for metric, gain in result.gains.items():
-                low, high = gain.interval or (None, None)
-                row |= {
-                    metric: result.errors[metric].mean,
-                    f"{metric}_gain": gain.percent,
-                    f"{metric}_low": low,
-                    f"{metric}_high": high,
-                    f"{metric}_verdict": gain.verdict,
-                    f"{metric}_recommended": outcome.recommended[metric] == name,
-                    f"{metric}_regret_of_pick": outcome.regret[metric][PICK],
-                }
-            check = outcome.intervals.get(name)
-            rows.append(
-                row
-                | ({"coverage": check.overall.share, "width": check.overall.width} if check else {})
-            )
+        for metric in METRICS:
+            table[f"{metric}_recommended"] = table.index == outcome.recommended[metric]
+            table[f"{metric}_regret_of_pick"] = outcome.regret[metric][PICK]
+        rows += [facts | row for row in table.reset_index().to_dict("records")]
     return pd.DataFrame(rows)

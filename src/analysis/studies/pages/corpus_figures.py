@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator
 
-from analysis.reporting.figures import style
+from analysis.figures import style
 from analysis.reporting.numbers import change, fixed
 from analysis.studies.corpus_study import PICK, SKEWNESS_RULE
 

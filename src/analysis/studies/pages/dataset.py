@@ -1,13 +1,16 @@
 """A dataset's chapter: raw against log, as in the log study, and then every candidate."""
 
+from analysis.comparison import Comparison
 from analysis.errors import UnavailableError
-from analysis.evaluation.comparison import Comparison
-from analysis.evaluation.sentences import verdict_sentences
-from analysis.options import METRICS
-from analysis.reporting import data_sections, result_sections, verdict
+from analysis.reporting import verdict
 from analysis.reporting.blocks import Block, Bullets, Callout, Paragraph
+from analysis.reporting.notes import note
 from analysis.reporting.numbers import fixed, share
-from analysis.reporting.result_sections import effect, lean
+from analysis.reporting.sentences import verdict_sentences
+from analysis.sections import data as data_sections
+from analysis.sections import results as result_sections
+from analysis.sections.results import effect, lean
+from analysis.studies.shelf import BOTH as METRICS
 from analysis.studies.shelf import Entry, Sections, Shelf
 
 NAMES = ("finding", "data", "preparation", "shape", "scores", "fits", "remedies", "diagnostics")
@@ -23,18 +26,21 @@ def sections(shelf: Shelf, name: str) -> Sections:
 
     full, own, dataset = entry.full, entry.by_metric[entry.options.metric], entry.full.dataset
     diagnostics = full.diagnostics
-    rivals = (n for n in ("log1p", full.shape.transform, *own.ranked) if n in full.candidates)
+    rivals = (
+        n for n in ("log1p", result_sections.log_like(full), *own.ranked) if n in full.candidates
+    )
     rival = next((name for name in rivals if name != "raw"), None)
     scores: list[Block] = (
-        [Paragraph(verdict.splits_text(full))] if full.splits.kind != "random" else []
+        [Paragraph(verdict.splits_text(full.splits))] if full.splits.kind != "random" else []
     )
     if rival:
         scores += [result_sections.scores_table(full, rival), *result_sections.paired(full, rival)]
     # The cleaning table already shows what the spec's rules removed.
-    notes = [note for note in dataset.notes if not note.startswith("The rule ")]
-    remarks = [text for r in (own, *entry.by_metric.values()) for text in (*r.warnings, *r.advice)]
+    notes = [note(found) for found in dataset.findings if found.code != "rule"]
+    noticed = [f for r in (own, *entry.by_metric.values()) for f in r.findings]
+    remarks = [note(found) for found in noticed if found.severity != "note"]
     checks = [text for text in dict.fromkeys(remarks) if text not in own.warnings]
-    checks += verdict.skipped_notes(full)
+    checks += verdict.skipped_notes(full.ranking)
     return {
         "finding": [
             *(Callout(text, warning=True) for text in own.warnings),
@@ -51,8 +57,8 @@ def sections(shelf: Shelf, name: str) -> Sections:
         "fits": [*_bias(full, rival), result_sections.fits(full, diagnostics, rival)],
         "remedies": [
             *(Callout(_advice(entry.by_metric[metric])) for metric in METRICS),
-            *result_sections.all_candidates(full, METRICS),
-            verdict.ranked_table(own),
+            *result_sections.all_candidates(full, full.metrics),
+            verdict.ranked_table(own.ranking),
             *([Bullets(checks)] if checks else []),
         ],
         "diagnostics": [
@@ -64,9 +70,10 @@ def sections(shelf: Shelf, name: str) -> Sections:
 
 def _finding(entry: Entry, rival: str | None) -> str:
     result = entry.full
-    text = f"The target is {lean(result.shape.before)} (skewness {fixed(result.shape.before)})."
+    skew = result.diagnostics.skewness()
+    text = f"The target is {lean(skew)} (skewness {fixed(skew)})."
     if rival:
-        gains = result.candidates[rival].gains
+        gains = {metric: result.gain(rival, metric=metric) for metric in METRICS}
         subject = "Fitting its log" if rival == "log1p" else f"The candidate {rival}"
         text += f" {subject} {effect(gains['rmse'], 'rmse')}, and {effect(gains['mae'], 'mae')}."
     means, typical = (entry.by_metric[metric].recommended for metric in METRICS)
@@ -81,18 +88,19 @@ def _finding(entry: Entry, rival: str | None) -> str:
 
 
 def _advice(result: Comparison) -> str:
-    return " ".join([PURPOSES[result.metric], *verdict_sentences(result)[len(result.warnings) :]])
+    return " ".join([PURPOSES[result.metric], *verdict_sentences(result.ranking)])
 
 
 def _bias(result: Comparison, rival: str | None) -> list[Block]:
-    raw = result.candidates["raw"]
-    if rival is None or raw.total_ratio is None:
+    scores = result.ranking.scores
+    if rival is None or scores.total_ratio("raw") is None:
         return []
-    other = result.candidates[rival]
+    totals = [share(scores.total_ratio(name)) for name in ("raw", rival)]
+    capped = [share(scores.clipped(name)) for name in ("raw", rival)]
     return [
         Paragraph(
-            f"Over all splits, the predictions of raw add up to {share(raw.total_ratio)} of the "
-            f"actual total and those of {rival} to {share(other.total_ratio)}. The cap applied to "
-            f"{share(raw.clipped)} and {share(other.clipped)} of them."
+            f"Over all splits, the predictions of raw add up to {totals[0]} of the actual total "
+            f"and those of {rival} to {totals[1]}. The cap applied to {capped[0]} and {capped[1]} "
+            "of them."
         )
     ]

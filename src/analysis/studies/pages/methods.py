@@ -2,30 +2,22 @@
 
 import numpy as np
 
-from analysis.evaluation.sentences import DESCRIPTIONS
 from analysis.evaluation.verdicts import MARGIN, split_gains, standard_error
-from analysis.models.candidates import domain_of
-from analysis.reporting import result_sections
+from analysis.models.candidates import catalogue
 from analysis.reporting.blocks import Table
 from analysis.reporting.numbers import amount, fixed, share
+from analysis.sections import results as result_sections
 from analysis.studies.shelf import Sections, Shelf
-
-_TAKES = {"any": "any", "non-negative": "y ≥ 0", "positive": "y > 0"}
-_AIMS = {"raw": "mean", "poisson": "mean", "gamma": "mean", "median": "median"}
 
 
 def sections(shelf: Shelf) -> Sections:
     result = shelf.entry("insurance").full
-    y, ratio = result.dataset.y, result.evaluation.test_ratio
+    y, ratio = result.dataset.y, result.ranking.scores.test_ratio
     gains = split_gains(result.errors("raw", "rmse"), result.errors("log1p", "rmse"))
     rows = [
-        [
-            name,
-            text[0].upper() + text[1:],
-            _TAKES[domain_of(name)],
-            _AIMS.get(name, "roughly the median"),
-        ]
-        for name, text in DESCRIPTIONS.items()
+        [name, c.description[0].upper() + c.description[1:], c.remedy.domain.value, c.aim]
+        for name, c in catalogue().items()
+        if not c.smeared
     ]
     return {
         "mean": amount(y.mean()),

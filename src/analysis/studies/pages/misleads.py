@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from matplotlib.figure import Figure as Canvas
 
+from analysis.figures import style
+from analysis.figures.dataset import interval_rows
 from analysis.reporting.blocks import Block, Callout, Figure, Paragraph, Table
-from analysis.reporting.figures import style
-from analysis.reporting.figures.dataset import interval_rows
 from analysis.reporting.numbers import change, fixed, gain_with_interval, share
 from analysis.studies import experiments
 from analysis.studies.experiments import SHOWN, UNIT_FACTORS, Simulation
@@ -75,7 +75,9 @@ def _simulation(simulations: Sequence[Simulation]) -> list[Block]:
 
 def _totals(entries: Sequence[Entry]) -> list[Block]:
     names = ("raw", *SHOWN)
-    ratios = {e.title: {n: e.full.candidates[n].total_ratio or 0 for n in names} for e in entries}
+    ratios = {
+        e.title: {n: e.full.ranking.scores.total_ratio(n) or 0 for n in names} for e in entries
+    }
     lowest = min(ratios, key=lambda title: ratios[title]["log"])
     short = sum(row["log"] < 1 for row in ratios.values())
     return [

@@ -5,15 +5,15 @@ import platform
 from dataclasses import replace
 from importlib.metadata import version
 
+from analysis.comparison import Comparison
 from analysis.data.loading import load_raw
 from analysis.data.preparation import prepare
 from analysis.data.sources import locate, sha256
 from analysis.errors import UnavailableError
-from analysis.evaluation.running import run_comparison
-from analysis.models.skewness import skewness
+from analysis.evaluation.run import Run
 from analysis.reporting.blocks import Block, Callout, Paragraph, Table
 from analysis.reporting.numbers import amount, change, fixed
-from analysis.reporting.result_sections import effect
+from analysis.sections.results import effect
 from analysis.studies.pages import tanh
 from analysis.studies.shelf import LOG_STUDY, Entry, Sections, Shelf, coverage_text
 from analysis.studies.tanh_study import INPUTS_ONLY, RIVALS
@@ -47,7 +47,9 @@ def sections(shelf: Shelf) -> Sections:
             for key in ("skew_raw", "skew_log")
             for side in (printed, ours)
         ]
-        skew_rows.append([entry.title, *pairs, fixed(skewness(entry.full.dataset.y))])
+        skew_rows.append(
+            [entry.title, *pairs, fixed(entry.full.dataset.frame[entry.full.target].skew())]
+        )
 
     finding = (
         f"Of the log study’s published figures for {coverage_text(len(entries), missing)}, "
@@ -93,9 +95,9 @@ def sections(shelf: Shelf) -> Sections:
 
 def recomputed(entry: Entry, name: str) -> dict[str, float]:
     """Our value of each figure in a row of the published table."""
-    result, shape = entry.full.candidates[name], entry.full.shape
-    figures = {"skew_raw": shape.before, "skew_log": shape.after}
-    for score, summary in {"r2": result.r2, **result.errors}.items():
+    skewness = entry.full.diagnostics.skewness
+    figures = {"skew_raw": skewness("raw"), "skew_log": skewness("log1p")}
+    for score, summary in ((score, entry.full.score(name, score)) for score in SCORES):
         figures |= {f"{score}_mean": summary.mean, f"{score}_std": summary.std}
     return figures
 
@@ -111,7 +113,7 @@ def _diamonds_as_described(shelf: Shelf) -> str:
     assert spec is not None
     rules = [rule for rule in spec.cleaning if rule.column in ("y", "z")]
     dataset = prepare(table, spec.target, options, spec.model_copy(update={"cleaning": rules}))
-    result = run_comparison(dataset, replace(options, candidates=("log1p",)), checks=False)
+    result = Comparison(Run(dataset, replace(options, candidates=("log1p",))))
     return amount(result.errors("log1p", "rmse").mean(), 100_000)
 
 

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from analysis.evaluation.verdicts import Gain
-from analysis.models.candidates import CANDIDATES
-from analysis.options import METRICS
+from analysis.figures.heatmap import gain_heatmap
+from analysis.models.candidates import catalogue
 from analysis.reporting.blocks import Block, Callout, Figure, Paragraph, Table
-from analysis.reporting.figures.heatmap import gain_heatmap
 from analysis.reporting.numbers import NONE, fixed, gain_with_interval
 from analysis.studies.pages import summary_figures as figures
+from analysis.studies.shelf import BOTH as METRICS
 from analysis.studies.shelf import Entry, Sections, Shelf, coverage_text
 from analysis.text import counted, listed
 
@@ -37,12 +37,12 @@ def sections(shelf: Shelf) -> Sections:
 
 
 def log_gain(entry: Entry, metric: str) -> Gain:
-    result = entry.full.candidates.get("log1p")
-    return result.gains[metric] if result else Gain(None, None, "inconclusive")
+    ran = "log1p" in entry.full.candidates
+    return entry.full.gain("log1p", metric=metric) if ran else Gain(None, None, "inconclusive")
 
 
 def skew_of(entry: Entry) -> float:
-    return entry.full.shape.before
+    return entry.full.diagnostics.skewness()
 
 
 def titles_with(entries: Sequence[Entry], metric: str, *verdicts: str) -> list[str]:
@@ -64,8 +64,8 @@ def _tally(entries: Sequence[Entry]) -> str:
 def _winners(entries: Sequence[Entry]) -> list[Block]:
     rows = []
     for entry in entries:
-        raw, log = entry.full.candidates["raw"], entry.full.candidates["log1p"]
-        row = [entry.title, fixed(skew_of(entry)), "log" if log.r2.mean > raw.r2.mean else "raw"]
+        raw, log = (entry.full.score(name, "r2") for name in ("raw", "log1p"))
+        row = [entry.title, fixed(skew_of(entry)), "log" if log.mean > raw.mean else "raw"]
         for metric in METRICS:
             gain = log_gain(entry, metric)
             row += ["log" if (gain.percent or 0) > 0 else "raw", gain.verdict]
@@ -141,8 +141,8 @@ def _log_heatmap(entries: Sequence[Entry]) -> list[Block]:
 
 
 def _shift(entries: Sequence[Entry]) -> list[Block]:
-    shapes = [entry.full.shape for entry in entries]
-    nearer = sum(abs(shape.after) < abs(shape.before) for shape in shapes)
+    shapes = [(skew_of(e), e.full.diagnostics.skewness("log1p")) for e in entries]
+    nearer = sum(abs(after) < abs(before) for before, after in shapes)
     return [
         Paragraph(
             f"The log brings {nearer} of the {counted(len(shapes), 'target')} nearer to symmetry."
@@ -151,7 +151,7 @@ def _shift(entries: Sequence[Entry]) -> list[Block]:
             "shift",
             "Skewness of the target before and after log(1 + y).",
             "Horizontal bars of each target’s skewness before and after the log.",
-            figures.shift([e.title for e in entries], [(s.before, s.after) for s in shapes]),
+            figures.shift([e.title for e in entries], shapes),
         ),
     ]
 
@@ -160,7 +160,7 @@ def _picks_table(entries: Sequence[Entry]) -> Table:
     rows = []
     for entry in entries:
         row = [entry.title]
-        for metric, result in entry.by_metric.items():
+        for metric, result in ((metric, entry.by_metric[metric]) for metric in METRICS):
             name = result.recommended
             row += [
                 name,
@@ -178,7 +178,9 @@ def _picks_table(entries: Sequence[Entry]) -> Table:
 
 
 def _candidate_heatmaps(entries: Sequence[Entry]) -> list[Block]:
-    names = [n for n in CANDIDATES[1:] if any(n in entry.full.candidates for entry in entries)]
+    names = [
+        n for n in list(catalogue())[1:] if any(n in entry.full.candidates for entry in entries)
+    ]
 
     def gain(entry: Entry, name: str, metric: str) -> float | None:
         return (

@@ -8,9 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from analysis.evaluation.verdicts import Gain
-from analysis.reporting.figures import style
-from analysis.reporting.figures.dataset import interval_rows
-from analysis.reporting.figures.style import colour, drawing, panels
+from analysis.figures import style
+from analysis.figures.dataset import interval_rows
+from analysis.figures.style import colour, drawing, panels
 from analysis.reporting.numbers import fixed
 
 Series = tuple[np.ndarray, np.ndarray, tuple[float, float, float] | None]

@@ -10,10 +10,10 @@ from matplotlib.figure import Figure as Canvas
 
 from analysis.data.dataset import Dataset
 from analysis.errors import UnavailableError
-from analysis.reporting import data_sections
+from analysis.figures import style
 from analysis.reporting.blocks import Block, Callout, Figure, Paragraph, Table
-from analysis.reporting.figures import style
 from analysis.reporting.numbers import amount
+from analysis.sections import data as data_sections
 from analysis.studies.shelf import Sections, Shelf, coverage_text
 from analysis.studies.tanh_data import PREPARED
 from analysis.studies.tanh_study import (

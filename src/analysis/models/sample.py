@@ -1,4 +1,4 @@
-"""Splits inside the training rows, for penalties, smearing and prediction intervals."""
+"""Rows to fit or to score, and the folds that may be cut from them."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -13,26 +13,43 @@ FOLDS = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Structure:
-    """How rows depend on each other: by sharing a group, or by coming in order of time."""
+class Sample:
+    """Everything that comes one per row. `groups` and `times` say how rows depend on each other.
 
+    `inputs` are a `Design`, or whatever a user's own estimator takes.
+    """
+
+    inputs: Any
+    y: np.ndarray
     groups: np.ndarray | None = None
     times: np.ndarray | None = None
 
-    def take(self, rows: np.ndarray) -> "Structure":
-        return Structure(*(None if key is None else key[rows] for key in (self.groups, self.times)))
+    def take(self, rows: np.ndarray) -> "Sample":
+        def part(values: Any) -> Any:
+            by_index = isinstance(values, np.ndarray) or not hasattr(values, "take")
+            return values[rows] if by_index else values.take(rows)
 
-    def folds(self, rows: int, seed: int) -> list[Fold]:
-        """Folds that respect the structure where it leaves room for any, else random ones."""
-        if rows < 2:
+        return Sample(**{name: part(v) for name, v in vars(self).items() if v is not None})
+
+    def folds(self, seed: int) -> list[Fold]:
+        """Folds that respect times and groups where those leave room for any, else random ones."""
+        if len(self.y) < 2:
             raise NotApplicableError("out-of-sample residuals need more than 1 sample")
         if self.times is not None and (windows := expanding_windows(self.times, FOLDS)):
             return [window_rows(self.times, *window) for window in windows]
-        units = np.arange(rows)
+        units = np.arange(len(self.y))
         if self.groups is not None and (self.groups != self.groups[0]).any():
             units = np.unique(self.groups, return_inverse=True)[1]
         fold = (np.random.default_rng(seed).permutation(units.max() + 1) % FOLDS)[units]
         return [(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in np.unique(fold)]
+
+    def identities(self) -> np.ndarray:
+        """A number per distinct row, rising with the rows' sorted order."""
+        import pandas as pd
+
+        table = pd.DataFrame(np.asarray(self.inputs).reshape(len(self.y), -1)).assign(y=self.y)
+        table = table.astype(dict.fromkeys(table.columns[table.dtypes == "object"], str))
+        return table.groupby(list(table)[::-1], dropna=False).ngroup().to_numpy()
 
 
 def expanding_windows(times: np.ndarray, count: int) -> list[tuple[float, float]]:
@@ -44,16 +61,3 @@ def expanding_windows(times: np.ndarray, count: int) -> list[tuple[float, float]
 
 def window_rows(times: np.ndarray, start: float, end: float) -> Fold:
     return np.flatnonzero(times < start), np.flatnonzero((times >= start) & (times < end))
-
-
-def row_identities(inputs: Any, y: np.ndarray) -> np.ndarray:
-    """A number per distinct row, rising with the rows' sorted order."""
-    columns = np.asarray(inputs).reshape(len(y), -1).T
-    if columns.dtype.kind not in "biuf":
-        columns = np.array([np.unique(c.astype(str), return_inverse=True)[1] for c in columns])
-    table = np.nan_to_num(np.column_stack([*columns, y]), nan=np.inf)
-    order = np.lexsort(table.T)
-    changes = (table[order[1:]] != table[order[:-1]]).any(axis=1)
-    identities = np.empty(len(y), int)
-    identities[order] = np.append(0, np.cumsum(changes))
-    return identities

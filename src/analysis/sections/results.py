@@ -1,15 +1,16 @@
 """The blocks that show a comparison's evidence. Chapters and one-file reports share them."""
 
-from analysis.evaluation.comparison import Comparison
-from analysis.evaluation.diagnostics import LEVEL, Diagnostics
-from analysis.evaluation.sentences import interval_text
+from collections.abc import Sequence
+
+from analysis.comparison import Comparison
+from analysis.evaluation.diagnostics import LEVEL, PARTS, Diagnostics
 from analysis.evaluation.verdicts import MARGIN, Gain
-from analysis.models.candidates import base_of
-from analysis.options import METRICS
+from analysis.figures import dataset as figures
+from analysis.models.metrics import Metric
 from analysis.reporting.blocks import Block, Download, Figure, Paragraph, Table
-from analysis.reporting.figures import dataset as figures
 from analysis.reporting.formats.spreadsheet import to_csv
 from analysis.reporting.numbers import amount, change, fixed, share, span
+from analysis.reporting.sentences import interval_text
 
 
 def lean(skew: float) -> str:
@@ -37,37 +38,49 @@ def effect(gain: Gain, metric: str) -> str:
     return f"makes no clear difference to {metric} ({detail})"
 
 
+def log_like(result: Comparison) -> str:
+    """asinh stands in for log1p when the target has negative values."""
+    return "log1p" if result.dataset.y.min() >= 0 else "asinh"
+
+
 def shape(result: Comparison) -> list[Block]:
-    found = result.shape
-    after = "log(1 + y)" if found.transform == "log1p" else "asinh, which takes negative values,"
+    name = log_like(result)
+    before, after = map(result.diagnostics.skewness, ("raw", name))
+    step = "log(1 + y)" if name == "log1p" else "asinh, which takes negative values,"
     return [
         Paragraph(
-            f"The target is {lean(found.before)} (skewness {fixed(found.before)}). After {after} "
-            f"it is {lean(found.after)} ({fixed(found.after)})."
+            f"The target is {lean(before)} (skewness {fixed(before)}). After {step} "
+            f"it is {lean(after)} ({fixed(after)})."
         ),
         Figure(
             "histograms",
             "The target before and after the transform. The bars count all rows; skewness is that "
             "of the training rows, averaged over the splits.",
-            f"Two histograms of the target: {lean(found.before)} before the transform and "
-            f"{lean(found.after)} after it.",
-            figures.histograms(result),
+            f"Two histograms of the target: {lean(before)} before the transform and "
+            f"{lean(after)} after it.",
+            figures.histograms(result, name),
         ),
     ]
 
 
 def scores_table(result: Comparison, rival: str) -> Table:
-    rows, raw = [], result.candidates["raw"]
+    rows = []
     for name in ("raw", rival):
-        candidate = result.candidates[name]
-        row = [name, f"{fixed(candidate.r2.mean, 3)} ± {fixed(candidate.r2.std, 3)}"]
-        for metric in METRICS:
-            error, like = candidate.errors[metric], raw.errors[metric].mean
+        r2 = result.score(name, "r2")
+        row = [name, f"{fixed(r2.mean, 3)} ± {fixed(r2.std, 3)}"]
+        for metric in result.metrics:
+            error, like = result.score(name, metric.name), result.score("raw", metric.name).mean
             row.append(f"{amount(error.mean, like)} ± {amount(error.std, like)}")
         rows.append(row)
     unit = f" Unit of the errors: {result.dataset.unit}." if result.dataset.unit else ""
     caption = f"Test scores, as mean ± standard deviation over {result.splits.count} splits.{unit}"
-    return Table("scores", caption, ["Model", "R²", "RMSE", "MAE"], rows, "lrrr")
+    return Table(
+        "scores",
+        caption,
+        ["Model", "R²", *(m.label for m in result.metrics)],
+        rows,
+        "l".ljust(len(rows[0]), "r"),
+    )
 
 
 def splits_won(result: Comparison, rival: str, metric: str) -> int:
@@ -75,7 +88,7 @@ def splits_won(result: Comparison, rival: str, metric: str) -> int:
 
 
 def paired(result: Comparison, rival: str) -> list[Block]:
-    gains = result.candidates[rival].gains
+    gains = {m.name: result.gain(rival, metric=m.name) for m in result.metrics}
     if gains["rmse"].percent is None:
         return [Paragraph("Raw fits perfectly, so there is no gain to measure.")]
     rows = [
@@ -116,8 +129,8 @@ def fits(result: Comparison, diagnostics: Diagnostics, rival: str | None) -> Fig
     )
 
 
-def all_candidates(result: Comparison, metrics: tuple[str, ...]) -> list[Block]:
-    if result.candidates["raw"].gains["rmse"].percent is None or len(result.candidates) < 2:
+def all_candidates(result: Comparison, metrics: Sequence[Metric]) -> list[Block]:
+    if result.gain("raw", metric="rmse").percent is None or len(result.candidates) < 2:
         return []
     return [
         Figure(
@@ -133,7 +146,7 @@ def all_candidates(result: Comparison, metrics: tuple[str, ...]) -> list[Block]:
 
 def explanation(result: Comparison, diagnostics: Diagnostics) -> list[Block]:
     profile = diagnostics.box_cox
-    wanted = ("raw", result.shape.transform, base_of(result.recommended))
+    wanted = ("raw", log_like(result), result.candidates[result.recommended].base.name)
     names = [name for name in dict.fromkeys(wanted) if name in diagnostics.holdout.spread]
     spread = diagnostics.holdout.spread["raw"][1]
     sentences = []
@@ -176,29 +189,26 @@ _NO_POWER = "where 0 would be the log and 1 the raw target."
 
 
 def intervals(result: Comparison, diagnostics: Diagnostics) -> list[Block]:
-    checks = diagnostics.intervals
+    checks = diagnostics.to_frame()
     # Smearing leaves the intervals alone, so each transform is listed once.
-    shown = {base_of(name): checks[name] for name in result.candidates}
-    like = max(check.overall.width for check in shown.values()) / 3
+    shown = {c.base.name: checks.loc[name] for name, c in result.candidates.items()}
+    like = checks["width"].max() / 3
     rows = [
-        [
-            name,
-            *(f"{share(p.share, 0)} · {amount(p.width, like)}" for p in (c.overall, *c.by_third)),
-        ]
+        [name, *(f"{share(c['coverage' + p], 0)} · {amount(c['width' + p], like)}" for p in PARTS)]
         for name, c in shown.items()
     ]
+    by_third = {name: c[["coverage" + part for part in PARTS[1:]]] for name, c in shown.items()}
 
     def worst_miss(name: str) -> float:
-        return max(abs(part.share - LEVEL) for part in shown[name].by_third)
+        return (by_third[name] - LEVEL).abs().max()
 
     def thirds(name: str) -> str:
-        shares = [part.share for part in shown[name].by_third]
-        return f"{share(min(shares), 0)} to {share(max(shares), 0)}"
+        return f"{share(by_third[name].min(), 0)} to {share(by_third[name].max(), 0)}"
 
     evenest = min(shown, key=worst_miss)
     text = (
         f"A {LEVEL:.0%} prediction interval should hold {LEVEL:.0%} of new targets among small and "
-        f"large predictions alike. Those of raw hold {share(shown['raw'].overall.share, 0)} "
+        f"large predictions alike. Those of raw hold {share(shown['raw']['coverage'], 0)} "
         f"overall, and from {thirds('raw')} by third of the prediction. "
     )
     text += (

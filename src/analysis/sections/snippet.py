@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from analysis.evaluation.comparison import Comparison
+from analysis.comparison import Comparison
 
 READING = ("encoding", "sheet", "header")
 

@@ -3,22 +3,15 @@
 import numpy as np
 import pandas as pd
 
+from analysis.comparison import Comparison
 from analysis.data.columns import ColumnReader
 from analysis.data.dataset import Dataset
 from analysis.data.dates import TIMES
 from analysis.data.header import match_column
-from analysis.evaluation.comparison import Comparison
+from analysis.models.scalers import SCALERS
+from analysis.models.targets import CLIPS
 from analysis.reporting.blocks import Block, Link, Paragraph, Table
 from analysis.text import brief, counted, listed, shortened
-
-_SCALERS = {
-    "standard": "Centred and divided by the standard deviation",
-    "minmax": "Scaled to run from 0 to 1",
-    "robust": "Centred on the median and divided by the interquartile range",
-    "power": "Yeo-Johnson power transform, then standardised",
-    "tanh": "tanh of the value over the column’s mean size",
-    "log": "Logged, if non-negative with skewness above 1",
-}
 
 
 def source(dataset: Dataset) -> list[Block]:
@@ -61,10 +54,9 @@ def preprocessing_table(result: Comparison) -> Table:
     rows = [[listed(names), treatment] for treatment, names in treated.items()]
     if gaps := [name for name in dataset.inputs if dataset.frame[name].hasnans]:
         rows.append([listed(gaps), "Gaps take the training median, or form their own category"])
-    if result.options.scaler in _SCALERS:
-        rows.append(["Numeric inputs", _SCALERS[result.options.scaler]])
-    wide = ", extended by its own width each way" if result.options.clip == "wide" else ""
-    rows.append(["Predictions", f"Capped at the range of the training target{wide}"])
+    if scaling := SCALERS[result.options.scaler].description:
+        rows.append(["Numeric inputs", scaling])
+    rows.append(["Predictions", f"Capped at {CLIPS[result.options.clip]}"])
     caption = (
         "Preprocessing. Whatever has to be learned is learned from each split’s training rows."
     )

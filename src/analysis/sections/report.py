@@ -2,12 +2,14 @@
 
 from pathlib import Path
 
+from analysis.comparison import Comparison
 from analysis.errors import InputError
-from analysis.evaluation.comparison import Comparison
 from analysis.files import check_report_path, write_atomically
-from analysis.reporting import data_sections, result_sections, verdict
-from analysis.reporting.blocks import Block, Bullets, Code, Heading, Paragraph
-from analysis.reporting.snippet import fitting_code
+from analysis.reporting import verdict
+from analysis.reporting.blocks import Block, Code, Heading, Paragraph
+from analysis.sections import data as data_sections
+from analysis.sections import results as result_sections
+from analysis.sections.snippet import fitting_code
 from analysis.text import counted
 
 
@@ -15,16 +17,15 @@ def report_blocks(result: Comparison) -> list[Block]:
     dataset, diagnostics = result.dataset, result.diagnostics
     preferred = (result.recommended, "log1p", *result.ranked)
     rival = next((name for name in preferred if name != "raw" and name in result.candidates), None)
-    metrics = ("rmse", "mae") if result.metric == "rmse" else ("mae", "rmse")
-    notes = [*dataset.notes, *result.advice, *verdict.skipped_notes(result)]
+    metrics = sorted(result.metrics, key=lambda metric: metric.name != result.metric)
     blocks: list[Block] = [
-        *verdict.answer(result),
+        *verdict.answer(result.ranking, result.findings),
         *result_sections.all_candidates(result, metrics),
-        verdict.ranked_table(result),
-        Paragraph(verdict.splits_text(result)),
+        verdict.ranked_table(result.ranking),
+        Paragraph(verdict.splits_text(result.splits)),
         Heading("What was done to the data"),
         *data_sections.source(dataset),
-        Bullets([verdict.inputs_text(result), *notes]),
+        verdict.notes(result.ranking, result.findings),
         data_sections.columns_table(dataset),
         data_sections.preprocessing_table(result),
         *data_sections.cleaning(dataset),
@@ -58,11 +59,10 @@ def save_report(result: Comparison, path: Path) -> Path:
     else:
         from analysis.reporting.formats.html import to_html as render
 
-    model = result.options.model
     facts = [
         *([Path(result.dataset.path).name] if result.dataset.path else []),
         counted(result.dataset.rows, "row"),
-        f"{model if isinstance(model, str) else type(model).__name__} model",
+        f"{result.model_name} model",
         f"judged by {result.metric.upper()}",
         "made with skewlab",
     ]

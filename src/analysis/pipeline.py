@@ -1,6 +1,8 @@
 """A candidate as a scikit-learn pipeline that takes rows as they were saved."""
 
 import warnings
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -11,10 +13,14 @@ from sklearn.utils.validation import check_is_fitted
 
 from analysis.data.columns import ColumnReader
 from analysis.data.header import find_column
-from analysis.data.notes import cell_notes
+from analysis.data.notes import cell_findings
 from analysis.data.reading import plain_columns
-from analysis.errors import InputError
+from analysis.errors import InputError, NotApplicableError
+from analysis.evaluation.run import Run
 from analysis.models.encoding import Columns, Encoder
+from analysis.models.learners import LINEAR
+from analysis.models.regressor import TargetRegressor
+from analysis.reporting.notes import note
 from analysis.text import quoted
 
 
@@ -27,24 +33,16 @@ def clean_columns(frame: Any, readers: tuple[ColumnReader, ...]) -> pd.DataFrame
         reading = reader.read(frame[find_column(reader.name, frame, "an input")])
         columns[reader.name] = reading.values
         if reading.unreadable is not None and len(reading.unreadable):
-            warnings.warn(cell_notes(reader, reading, frame.index)[0], stacklevel=2)
+            warnings.warn(note(cell_findings(reader, reading, frame.index)[0]), stacklevel=2)
     return pd.DataFrame(columns, index=frame.index)
 
 
 class TableEncoder(TransformerMixin, BaseEstimator):
     """Reads a raw DataFrame as the comparison did, and encodes it as numbers."""
 
-    def __init__(
-        self,
-        readers: tuple[ColumnReader, ...],
-        scaler: str = "none",
-        model: str | None = None,
-        pool_rare: bool = True,
-    ) -> None:
+    def __init__(self, readers: tuple[ColumnReader, ...], encoder: Encoder) -> None:
         self.readers = readers
-        self.scaler = scaler
-        self.model = model
-        self.pool_rare = pool_rare
+        self.encoder = encoder
 
     def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
         self.fit_transform(X)
@@ -55,17 +53,14 @@ class TableEncoder(TransformerMixin, BaseEstimator):
 
     def fit_clean(self, clean: pd.DataFrame) -> np.ndarray:
         """`fit_transform` for columns that have been read already."""
-        self.encoder_ = Encoder(self.scaler, self.model, self.pool_rare)
-        return self.encoder_.fit_transform(
-            Columns(clean), np.arange(len(clean)), keep=True
-        ).to_array()
+        self.encoder_ = replace(self.encoder)
+        return np.asarray(self.encoder_.fit_transform(Columns(clean), keep=True))
 
     def transform(self, X: pd.DataFrame) -> np.ndarray:
         check_is_fitted(self)
         if isinstance(X, pd.DataFrame) and X.empty:
             raise InputError("There are no rows to predict.")
-        columns = Columns(clean_columns(X, self.readers))
-        return self.encoder_.transform(columns, np.arange(len(X))).to_array()
+        return np.asarray(self.encoder_.transform(Columns(clean_columns(X, self.readers))))
 
 
 class TablePipeline(Pipeline):
@@ -89,6 +84,7 @@ class TablePipeline(Pipeline):
         self.order_by = order_by
 
     def fit(self, X: pd.DataFrame, y: Any = None, **params: Any) -> Self:
+        """Fit again, on these rows as they were saved."""
         if reader := self.group or self.order_by:
             column = clean_columns(X, (reader,))[reader.name]
             if column.hasnans:
@@ -102,3 +98,22 @@ class TablePipeline(Pipeline):
         for _, step in self.steps[:-1]:
             X = step.transform(X)
         return self.steps[-1][1].predict_interval(X, level)
+
+
+def fitted_pipeline(run: Run, name: str, skipped: Mapping[str, str]) -> TablePipeline:
+    """The candidate, fitted on all rows of a comparison's table."""
+    if name in skipped:
+        raise NotApplicableError(f"'{name}' does not apply: {skipped[name]}.")
+    dataset, options, experiment = run.dataset, run.options, run.experiment
+    model = LINEAR.name if experiment.recipe.learner is LINEAR else options.model
+    encoder, sample = TableEncoder(dataset.readers, experiment.encoder), experiment.sample
+    regressor = TargetRegressor(
+        model, method=name, clip=options.clip, intervals=True, random_state=options.seed
+    )
+    inputs = encoder.fit_clean(dataset.frame[dataset.inputs])
+    regressor.fit(inputs, sample.y, groups=sample.groups, times=sample.times)
+    return TablePipeline(
+        [("inputs", encoder), ("model", regressor)],
+        group=None if sample.groups is None else dataset.splitter,
+        order_by=None if sample.times is None else dataset.splitter,
+    )

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.colors import LinearSegmentedColormap, SymLogNorm
 from matplotlib.figure import Figure
 
-from analysis.reporting.figures import style
+from analysis.figures import style
 from analysis.reporting.numbers import change
 
 LIMIT = 40.0

@@ -1,4 +1,4 @@
-"""The look that all figures share. Colours follow Okabe and Ito's colour-blind-safe set."""
+"""The look that all figures share."""
 
 import io
 import warnings
@@ -13,25 +13,13 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from analysis.models.candidates import base_of
+from analysis.models.candidates import Candidate
 from analysis.text import printable, shortened
 
 Arguments = ParamSpec("Arguments")
 WIDTH = 7.0
 INK, MUTED, FAINT = "#1f2933", "#66727d", "#e4e9ed"
 GOOD, BAD = "#0072b2", "#d55e00"
-_COLOURS = {
-    "raw": "#66727d",
-    "log1p": "#0072b2",
-    "log": "#56b4e9",
-    "sqrt": "#009e73",
-    "box-cox": "#cc79a7",
-    "asinh": "#8c7a1e",
-    "tanh": "#882255",
-    "poisson": "#d55e00",
-    "gamma": "#e69f00",
-    "median": "#332288",
-}
 _SETTINGS: Any = {
     "font.family": "sans-serif",
     "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
@@ -84,7 +72,7 @@ def panels(rows: int, columns: int, height: float, **keywords: Any) -> tuple[Fig
 
 
 def colour(candidate: str) -> str:
-    return _COLOURS.get(base_of(candidate), INK)
+    return Candidate.named(candidate).remedy.colour
 
 
 def label(text: str, unit: str = "", limit: int = 36) -> str:

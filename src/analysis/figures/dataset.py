@@ -6,13 +6,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from analysis.evaluation.comparison import Comparison
+from analysis.comparison import Comparison
 from analysis.evaluation.diagnostics import BoxCoxProfile, Holdout
 from analysis.evaluation.verdicts import MARGIN, Gain, split_gains
-from analysis.models.candidates import SMEARING
-from analysis.options import METRICS
-from analysis.reporting.figures import style
-from analysis.reporting.figures.style import colour, drawing, panels
+from analysis.figures import style
+from analysis.figures.style import colour, drawing, panels
+from analysis.models.candidates import Candidate
+from analysis.models.metrics import Metric
 from analysis.reporting.numbers import change, fixed
 
 DRAWN_POINTS = 4000
@@ -21,23 +21,23 @@ WORST_SHOWN = -50.0
 
 
 @drawing
-def histograms(result: Comparison) -> Figure:
-    figure, (left, right) = panels(1, 2, 2.3)
-    shape, name = result.shape, style.label(result.target)
-    style.histogram(left, result.dataset.y, colour("raw"))
-    style.histogram(right, shape.transformed, colour(shape.transform))
-    left.set(xlabel=style.label(result.target, result.dataset.unit), ylabel="Rows")
-    right.set_xlabel(f"log(1 + {name})" if shape.transform == "log1p" else f"asinh of {name}")
-    left.set_title(f"Before: skewness {fixed(shape.before)}")
-    right.set_title(f"After: skewness {fixed(shape.after)}")
+def histograms(result: Comparison, transform: str) -> Figure:
+    figure, both = panels(1, 2, 2.3)
+    for axes, name, when in zip(both, ("raw", transform), ("Before", "After"), strict=True):
+        style.histogram(axes, result.diagnostics.target(name), colour(name))
+        axes.set_title(f"{when}: skewness {fixed(result.diagnostics.skewness(name))}")
+    both[0].set(xlabel=style.label(result.target, result.dataset.unit), ylabel="Rows")
+    both[1].set_xlabel(
+        Candidate.named(transform).transform.formula.format(style.label(result.target))
+    )
     return figure
 
 
 @drawing
 def paired_gains(result: Comparison, rival: str) -> Figure:
-    figure, both = panels(1, 2, 2.3, sharey=True)
-    for axes, metric in zip(both, METRICS, strict=True):
-        gain = result.candidates[rival].gains[metric]
+    figure, both = panels(1, len(result.metrics), 2.3, sharey=True)
+    for axes, metric in zip(both, (metric.name for metric in result.metrics), strict=True):
+        gain = result.gain(rival, metric=metric)
         gains = split_gains(result.errors("raw", metric), result.errors(rival, metric))
         axes.axhline(0, color=style.MUTED, linewidth=0.7)
         axes.axhspan(*gain.interval or (0, 0), color=colour(rival), alpha=0.15, linewidth=0)
@@ -73,13 +73,12 @@ def fits(holdout: Holdout, names: Sequence[str], target: str, unit: str) -> Figu
 
 
 @drawing
-def candidate_intervals(result: Comparison, metrics: Sequence[str]) -> Figure:
+def candidate_intervals(result: Comparison, metrics: Sequence[Metric]) -> Figure:
     names = result.ranked
     figure, both = panels(1, len(metrics), 0.9 + 0.18 * len(names), sharey=True)
     for axes, metric in zip(both, metrics, strict=True):
-        interval_rows(axes, [(name, result.candidates[name].gains[metric]) for name in names])
-        purpose = "means and totals" if metric == "rmse" else "typical cases"
-        axes.set(title=f"{metric.upper()}: {purpose}", xlabel="Gain over raw (%)")
+        interval_rows(axes, [(name, result.gain(name, metric=metric.name)) for name in names])
+        axes.set(title=f"{metric.label}: {metric.purpose}", xlabel="Gain over raw (%)")
         style.name_rows(axes, names)
     return figure
 
@@ -97,7 +96,7 @@ def interval_rows(axes: Axes, gains: Sequence[tuple[str, Gain]], clip: bool = Tr
             axes.annotate(text, (WORST_SHOWN, row), (6, 0), textcoords="offset points", va="center")
             continue
         ends = np.maximum(gain.interval, WORST_SHOWN) if clip else gain.interval
-        face = "white" if name.endswith(SMEARING) else colour(name)
+        face = "white" if Candidate.named(name).smeared else colour(name)
         axes.plot(ends, [row, row], color=colour(name), linewidth=1.6, solid_capstyle="butt")
         axes.plot(gain.percent, row, "o", color=colour(name), markerfacecolor=face, markersize=4.5)
 

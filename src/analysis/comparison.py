@@ -1,0 +1,167 @@
+"""The result of a comparison: what the terminal, the JSON, a report and a chapter all show."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from analysis.errors import check_choice
+from analysis.evaluation.checks import all_findings
+from analysis.evaluation.diagnostics import Diagnostics
+from analysis.evaluation.engine import Progress
+from analysis.evaluation.run import Run
+from analysis.evaluation.scores import CONSTANT, Scores
+from analysis.evaluation.verdicts import Gain, Score
+from analysis.findings import Finding
+from analysis.models.candidates import BASELINE
+from analysis.models.metrics import shown_with
+from analysis.reporting.blocks import Block
+from analysis.reporting.formats.terminal import to_terminal
+from analysis.reporting.notes import as_keyword, note
+from analysis.reporting.sentences import verdict_sentences
+from analysis.reporting.verdict import verdict_blocks
+
+if TYPE_CHECKING:
+    from analysis.pipeline import TablePipeline
+
+
+class Comparison:
+    """Every candidate's held-out scores on one table, and the recommendation that follows.
+
+    `compare` makes one. It prints as in the terminal, and is a table in a notebook.
+
+    Attributes
+    ----------
+    target, metric : the column that was predicted, and the error that the pick is judged by.
+    recommended : the name of the pick.
+    candidates, ranked : those that have scores, by name; their names, best first.
+    skipped : why each of the others has none.
+    dataset, options, splits : the clean table, the options in force, and the rows of each split.
+    diagnostics : interval coverage, held-out predictions and the Box-Cox profile.
+    """
+
+    def __init__(self, run: Run, progress: Progress | None = None, known: Scores | None = None):
+        self._run, self.ranking = run, run.ranking(progress, known)
+        self.dataset, self.options, self.splits = run.dataset, run.options, run.experiment.splits
+        self.target, self.metric = run.dataset.target, run.options.metric
+        self.candidates, self.skipped = self.ranking.candidates, self.ranking.skipped
+        self.ranked, self.recommended = self.ranking.ranked, self.ranking.recommended
+        self.metrics = shown_with(self.metric)
+        self.model_name = run.experiment.recipe.learner.name
+        self.diagnostics = Diagnostics(run, list(self.candidates.values()))
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """The `notes` as data: each one's code, severity, columns, rows and option."""
+        return all_findings(self._run, self.ranking)
+
+    @property
+    def notes(self) -> list[str]:
+        """Warnings, then what was done to the data, then suggestions, as in the JSON."""
+        return [note(found) for found in self.findings]
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """The notes that put the verdict itself in doubt."""
+        return tuple(note(found) for found in self.findings if found.severity == "warning")
+
+    def errors(self, name: str, metric: str | None = None) -> np.ndarray:
+        """The error on each split of a candidate, or of "constant". `metric` may also be "r2"."""
+        measures = [*(shown.name for shown in self.metrics), "r2"]
+        metric = check_choice("metric", metric or self.metric, measures)
+        return self.ranking.scores.values(name, metric)
+
+    def score(self, name: str, metric: str | None = None) -> Score:
+        """The `mean` and `std` of `errors`."""
+        return Score.of(self.errors(name, metric))
+
+    def gain(self, name: str, over: str = BASELINE, metric: str | None = None) -> Gain:
+        """The paired gain of one candidate over another, or over "constant"."""
+        metric = check_choice("metric", metric or self.metric, (m.name for m in self.metrics))
+        return self.ranking.scores.gain(name, over, metric)
+
+    def under(self, metric: str) -> "Comparison":
+        """The same fits, judged by another metric."""
+        run = replace(self._run, options=replace(self.options, metric=metric))
+        return Comparison(run, known=self.ranking.scores)
+
+    def fit(self, candidate: str | None = None) -> "TablePipeline":
+        """The recommended candidate, or the one named, fitted on all rows."""
+        from analysis.pipeline import fitted_pipeline
+
+        return fitted_pipeline(self._run, candidate or self.recommended, self.skipped)
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row per candidate, best first."""
+        rows = {}
+        for name in self.ranked:
+            row: dict[str, Any] = {}
+            summary = self._summary(name)
+            for metric in (metric.name for metric in self.metrics):
+                part = summary.pop(metric)
+                low, high = part["interval"] or (None, None)
+                values = (part["mean"], part["std"], part["gain"], low, high, part["verdict"])
+                suffixes = ("", "_std", "_gain", "_low", "_high", "_verdict")
+                row |= {metric + end: value for end, value in zip(suffixes, values, strict=True)}
+            r2 = summary.pop("r2")
+            row |= {"r2": r2["mean"], "r2_std": r2["std"], **summary}
+            rows[name] = {key: np.nan if value is None else value for key, value in row.items()}
+        return pd.DataFrame.from_dict(rows, orient="index").rename_axis("candidate")
+
+    def per_split(self) -> pd.DataFrame:
+        """One row per candidate and split."""
+        scores, metrics = self.ranking.scores, (metric.name for metric in self.metrics)
+        rows = np.concatenate([scores.rows[name] for name in self.candidates])
+        columns = ["candidate", "split", "train_rows", "test_rows", "r2", *metrics, "clipped_rows"]
+        return scores.table.loc[rows, columns].astype({"clipped_rows": int}).reset_index(drop=True)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values that make strict JSON."""
+        return {
+            "target": self.target,
+            "rows": self.dataset.rows,
+            "inputs": self.dataset.inputs,
+            "metric": self.metric,
+            "recommended": self.recommended,
+            "summary": " ".join([*self.warnings, *verdict_sentences(self.ranking)]),
+            "model": self.model_name,
+            "scaler": self.options.scaler,
+            "clip": self.options.clip,
+            "splits": {"kind": self.splits.kind, "count": self.splits.count},
+            "candidates": {name: self._summary(name) for name in self.ranked},
+            "constant": {m.name: self.ranking.error(CONSTANT, m) for m in self.metrics},
+            "skipped": dict(self.skipped),
+            "notes": self.notes,
+        }
+
+    def _summary(self, name: str) -> dict[str, Any]:
+        def score(metric: str) -> dict[str, float | None]:
+            found = vars(self.score(name, metric))
+            return {key: float(v) if np.isfinite(v) else None for key, v in found.items()}
+
+        summary: dict[str, Any] = {}
+        for metric in (metric.name for metric in self.metrics):
+            gain = self.gain(name, metric=metric)
+            summary[metric] = score(metric) | {
+                "gain": gain.percent,
+                "interval": gain.interval and list(gain.interval),
+                "verdict": gain.verdict,
+            }
+        total, clipped = self.ranking.scores.total_ratio(name), self.ranking.scores.clipped(name)
+        return summary | {"r2": score("r2"), "total_ratio": total, "clipped": clipped}
+
+    def _blocks(self) -> list[Block]:
+        return verdict_blocks(self.ranking, self.splits, self.findings, as_keyword)
+
+    def __str__(self) -> str:
+        return to_terminal(self._blocks())
+
+    def _repr_html_(self) -> str:
+        from analysis.reporting.formats.html import to_html_fragment
+
+        return to_html_fragment(self._blocks())
+
+    def __repr__(self) -> str:
+        return f"<Comparison of {self.target!r} by {self.metric}: use {self.recommended!r}>"

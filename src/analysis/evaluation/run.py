@@ -1,0 +1,64 @@
+"""One comparison's settings, and the results that follow from them by way of the cache."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from analysis.data.dataset import Dataset
+from analysis.errors import InputError
+from analysis.evaluation.cache import cached, code_fingerprint
+from analysis.evaluation.engine import Experiment, Progress, evaluate
+from analysis.evaluation.ranking import Ranking
+from analysis.evaluation.scores import Scores
+from analysis.models.candidates import Candidate, chosen_candidates
+from analysis.models.metrics import METRICS, shown_with
+from analysis.options import Options
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    dataset: Dataset
+    options: Options
+    jobs: int | None = None
+    cache: Path | None = None
+
+    @cached_property
+    def experiment(self) -> Experiment:
+        return Experiment(self.dataset, self.options, self.jobs)
+
+    def ranking(self, progress: Progress | None = None, known: Scores | None = None) -> Ranking:
+        """Only the candidates that `known` lacks are fitted."""
+        metric = METRICS[self.options.metric]
+        if why := metric.domain.obstacle(self.dataset.y):
+            raise InputError(f"{metric.label} cannot be used: {why}. Choose another metric.")
+        asked = chosen_candidates(self.options.candidates, metric)
+        if known is None or metric.name not in known.table:
+            scores = self._scores(asked, progress)
+        else:
+            new = {n: c for n, c in asked.items() if n not in {*known.rows, *known.skipped}}
+            scores = known.joined(self._scores(new, progress)) if new else known
+        return Ranking(self.dataset, scores, metric, asked)
+
+    def remembered(self, what: Any, compute: Callable[[], Value]) -> Value:
+        """A user's own estimator may hide state that no key could hold, so it is never cached."""
+        folder = self.cache if isinstance(self.options.model, str) else None
+        return cached(folder, self._key(what), compute)
+
+    def _scores(self, candidates: Mapping[str, Candidate], progress: Progress | None) -> Scores:
+        what = ["scores", *candidates, *(metric.name for metric in shown_with(self.options.metric))]
+        return self.remembered(what, lambda: evaluate(self.experiment, candidates, progress))
+
+    def _key(self, what: Any) -> Iterator[Any]:
+        dataset = self.dataset
+        yield from (code_fingerprint(), what, replace(self.options, metric="rmse"))
+        yield from (dataset.target, dataset.readers, dataset.pool_rare, dataset.splitter)
+        for name, column in dataset.frame.items():
+            categorical = column.dtype == "category"
+            yield name, categorical and list(column.cat.categories)
+            yield np.ascontiguousarray(column.cat.codes if categorical else column).data

@@ -1,0 +1,68 @@
+"""The engine's one table of scores, and what can be read off it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from analysis.errors import check_choice
+from analysis.evaluation.verdicts import Gain, paired_gain
+
+# The training mean or median, whichever suits the metric, scored like a candidate.
+CONSTANT = "constant"
+
+
+def rounding_noise(y: np.ndarray) -> float:
+    """Errors below this are rounding, and count as zero."""
+    return 1e-9 * float(y.std()) + 1e-14 * float(max(y.max(), -y.min()))
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """`table` has a row per split and candidate, and a column per metric."""
+
+    table: pd.DataFrame
+    skipped: dict[str, str]
+    noise: float
+    # Not where positive and negative targets all but cancel.
+    has_total: bool
+
+    @cached_property
+    def rows(self) -> dict[str, np.ndarray]:
+        return self.table.groupby("candidate", sort=False).indices
+
+    @cached_property
+    def _columns(self) -> dict[str, np.ndarray]:
+        return {name: column.to_numpy() for name, column in self.table.items()}
+
+    def values(self, name: str, column: str) -> np.ndarray:
+        """One per split."""
+        rows = self.rows[check_choice("candidate", name, self.rows)]
+        return self._columns[column][rows]
+
+    @property
+    def test_ratio(self) -> float:
+        """Test rows per training row, to two decimals, so that an 80/20 split gives 0.25."""
+        ratios = self.values(CONSTANT, "test_rows") / self.values(CONSTANT, "train_rows")
+        return float(ratios.mean().round(2))
+
+    def gain(self, name: str, over: str, metric: str) -> Gain:
+        reference, errors = self.values(over, metric), self.values(name, metric)
+        gain = paired_gain(reference, errors, self.test_ratio, self.noise)
+        return Gain(gain.percent, gain.interval, "baseline") if name == over else gain
+
+    def total_ratio(self, name: str) -> float | None:
+        """Predicted over actual total."""
+        actual, predicted = (self.values(name, f"{s}_total").sum() for s in ("actual", "predicted"))
+        return float(predicted / actual) if self.has_total and actual else None
+
+    def clipped(self, name: str) -> float:
+        """The share of predictions that were capped."""
+        return float(self.values(name, "clipped_rows").sum() / self.values(name, "test_rows").sum())
+
+    def joined(self, other: "Scores") -> "Scores":
+        """With the candidates that only `other` has, from the same splits."""
+        table = pd.concat([self.table, other.table], ignore_index=True)
+        table = table.drop_duplicates(["candidate", "split"], ignore_index=True)
+        return Scores(table, self.skipped | other.skipped, self.noise, self.has_total)

@@ -1,0 +1,41 @@
+"""What a model minimises. A loss other than squared error is a candidate in its own right."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from analysis.models.glm import fit_glm
+from analysis.models.least_squares import LeastSquares
+from analysis.models.median import fit_median
+from analysis.models.targets import Domain
+from analysis.models.transforms import Log, Raw, Transform
+
+
+@dataclass(frozen=True)
+class Loss:
+    name: str
+    description: str
+    colour: str
+    # The linear model's fit, in the coordinates of the shared factorisation.
+    solve: Callable[[LeastSquares, np.ndarray], np.ndarray] = field(compare=False)
+    aim: str = "mean"
+    domain: Domain = Domain.ANY
+    link: Transform = field(default=Raw(), compare=False)
+    # The variance is taken to be proportional to the mean raised to this power.
+    variance_power: int | None = None
+
+
+def _glm(name: str, title: str, colour: str, domain: Domain, power: int) -> Loss:
+    solve = partial(fit_glm, variance_power=power)
+    description = f"{title} regression with a log link"
+    return Loss(name, description, colour, solve, "mean", domain, Log(), power)
+
+
+SQUARED = Loss("squared", "least squares", "", LeastSquares.solve)
+LOSSES = (
+    _glm("poisson", "Poisson", "#d55e00", Domain.NON_NEGATIVE, 1),
+    _glm("gamma", "gamma", "#e69f00", Domain.POSITIVE, 2),
+    Loss("median", "median regression on the raw target", "#332288", fit_median, "median"),
+)

@@ -1,0 +1,174 @@
+"""Findings in words."""
+
+import shlex
+from collections.abc import Callable
+from types import SimpleNamespace
+
+from analysis.findings import Finding
+from analysis.options import Options, flag
+from analysis.text import brief, counted, listed, names, quoted, signed
+
+# Writes an option, with any values, as the reader would type it.
+Spelling = Callable[..., str]
+_USELESS = {
+    "empty": "is empty",
+    "constant": "is constant",
+    "counter": "counts the rows",
+    "identifier": "is an identifier",
+    "free-text": "is free text",
+}
+_LEAKS = {
+    "sum": "is an exact linear combination of",
+    "product": "is an exact product or ratio of",
+    "order": "rises or falls exactly in step with",
+    "bands": "is cut into bands by",
+}
+
+
+def as_flag(option: str, *values: str) -> str:
+    typed = (value if value.isalnum() else shlex.quote(value) for value in values)
+    return " ".join(f"{flag(option)} {value}" for value in typed) or flag(option)
+
+
+def as_keyword(option: str, *values: str) -> str:
+    default = getattr(Options, option)
+    if not values:
+        return f"{option}={'True' if default is False else '…'}"
+    return f"{option}={list(values) if default == () else values[0]!r}"
+
+
+def note(found: Finding, spell: Spelling = as_flag) -> str:
+    the, columns, rows = SimpleNamespace(**found.facts), names(found.columns), found.rows
+    option = spell(found.option) if found.option else ""
+    match found.code:
+        case "encoding":
+            return (
+                f"The file was read as Windows-1252, not UTF-8. If names look wrong, use {option}."
+            )
+        case "sheet":
+            return f"Read the sheet {quoted(the.name)}. Use {option} for another."
+        case "renamed":
+            label, name = map(quoted, found.columns)
+            return f"The name {label} is used more than once; a later column is called {name}."
+        case "titles":
+            lines = counted(the.count, "line")
+            return f"Skipped {lines} above the header, starting with {quoted(the.first)}."
+        case "short-rows":
+            return (
+                f"{counted(len(rows), 'row')} had fewer cells than the header "
+                f"({listed((f'row {row}' for row in rows), 3)}); the last columns count as gaps."
+            )
+        case "unused-index":
+            return f"The index {columns} is not an input. To use it, call reset_index()."
+        case "asked-to-drop":
+            return f"Left out {columns}, as asked."
+        case "left-out":
+            return f"Left out {columns}: it {_USELESS[the.why]}."
+        case "numeric-id":
+            return (
+                f"{columns} is named like an id, so its numbers are categories. To predict for "
+                f"ids that the model has not seen, pass it to {option}."
+            )
+        case "spellings":
+            return (
+                f"In {columns}, spellings that differ only in case, spacing or a final point are "
+                f"one category, such as {names(the.example, 3)}."
+            )
+        case "unreadable" | "limits":
+            fate = f"could not be read as a {the.kind} and counted as missing"
+            if found.code == "limits":
+                fate = "gave only a limit, which stands in for the number"
+            return (
+                f"In {columns}, {counted(len(rows), 'value')} {fate}: {quoted(the.first)} in row "
+                f"{rows[0]}{' is the first' * (len(rows) > 1)}."
+            )
+        case "times":
+            return f"{columns} holds times ({the.form}), which are used as hours."
+        case "dates":
+            form = the.form and f" written as {the.form}"
+            return f"{columns} holds dates{form}, which are used as a count of days."
+        case "mark":
+            role = "the decimal mark" if the.decimal else "thousands"
+            return (
+                f"In {columns}, the mark in {quoted(the.cell)} was taken for {role}. If that is "
+                f"wrong, use {option}."
+            )
+        case "units":
+            return f"Read {columns} as numbers, without the unit or currency sign."
+        case "filled":
+            return f"Gaps are filled with the median of the training rows: {_each(found)}."
+        case "gap-level":
+            return f"Gaps form a category of their own: {_each(found)}."
+        case "dropped":
+            where = listed(f"row {row}" for row in rows[:3]) + ", among others" * (len(rows) > 3)
+            return f"Dropped {counted(len(rows), 'row')} {the.which} ({where})."
+        case "rule":
+            return f"The rule '{the.rule}' removed {counted(len(rows), 'row')}."
+        case "duplicates":
+            return (
+                f"Kept {counted(len(rows), 'duplicate row')}. If they are copies and not separate "
+                f"cases, use {option}."
+            )
+        case "pooled":
+            counts = [f"about {rare:,} of {levels:,}" for rare, levels in the.counts]
+            return f"Categories with few training rows are pooled: {_each(found, counts)}."
+        case "time-order":
+            option = spell(found.option, *found.columns)
+            return f"Random splits mix past and future. If you will forecast, use {option}."
+        case "codes":
+            return (
+                f"{columns} may hold codes rather than amounts. To give each value its own effect, "
+                f"use {spell(found.option, *found.columns)}."
+            )
+        case "skewed-inputs":
+            return (
+                f"{names(found.columns, 6)} {'are' if len(found.columns) > 1 else 'is'} skewed "
+                f"too. A logged target often needs logged inputs: try {spell(found.option, 'log')}."
+            )
+        case "copies-together":
+            return "Identical rows stay on one side of each split: this model could recall them."
+        case "overshoot":
+            return (
+                f"{the.candidate} overshoots the total by {the.excess:.0%}: a few large residuals, "
+                "or uneven ones, inflate its correction."
+            )
+        case "leak":
+            ways = (f"{_LEAKS[way]} {names(inputs, 8)}" for way, inputs in the.ways.items())
+            return (
+                f"Likely leak: the target {', and '.join(ways)}. Scores that rest on an input that "
+                f"is unknown at the time of predicting mean nothing: leave such inputs out "
+                f"with {option}."
+            )
+        case "extremes":
+            return _extremes(found, the)
+    raise LookupError(f"There are no words for the finding {found.code!r}.")
+
+
+def _each(found: Finding, counts: list[str] | None = None) -> str:
+    counts = counts or [f"{count:,}" for count in found.facts["counts"]]
+    return listed(f"{n} in {quoted(name)}" for n, name in zip(counts, found.columns, strict=True))
+
+
+def _extremes(found: Finding, the: SimpleNamespace) -> str:
+    parts = [
+        f"{counted(count, 'value')} of {quoted(name)} ({'up to ' * (count > 1)}{brief(value)} in "
+        f"row {row})"
+        for name, (count, value, row) in zip(found.columns, the.farthest, strict=True)
+    ]
+    without = f"Without {counted(len(found.rows), 'such row')}"
+    decide = f"They decide the verdict by {the.metric}. {without},"
+    match the.effect:
+        case ("pick", before, after):
+            effect = f"{decide} the recommendation is {after}, not {before}. "
+        case ("gain", name, before, after):
+            effect = f"{decide} the gain of {name} is {signed(after)}%, not {signed(before)}%. "
+        case ("signal",):
+            effect = f"{decide} the inputs do predict the target. "
+        case ():
+            effect = f"{without}, the verdict by {the.metric} is much the same. "
+        case _:
+            effect = ""
+    return (
+        f"Extreme values, far from all others, were kept: {listed(parts, 4)}. {effect}Check that "
+        "they are real."
+    )
