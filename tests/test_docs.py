@@ -1,14 +1,19 @@
 """The examples in the README and the docs."""
 
+import inspect
 import re
 import shlex
 import shutil
+from functools import cached_property
 
 import pytest
 
-from analysis import compare
+import analysis
+from analysis import book, compare
 from analysis.cli import build_parser
-from tests.support import DATA, ROOT, squeezed
+from tests.support import DATA, ROOT, sales, squeezed
+
+PUBLIC = [analysis, book]
 
 
 def blocks(page, language):
@@ -40,9 +45,22 @@ def test_the_example_spec_works(clone, tmp_path):
     assert compare("data/mine.yml", splits=2).dataset.inputs == ["carat", "cut", "color"]
 
 
-def test_every_option_is_documented(capsys):
+@pytest.mark.parametrize("command", ["compare", "report", "add"])
+def test_every_option_is_documented(capsys, command):
     with pytest.raises(SystemExit):
-        build_parser().parse_args(["compare", "--help"])
+        build_parser().parse_args([command, "--help"])
     options = set(re.findall(r"--[a-z-]+", capsys.readouterr().out)) - {"--help"}
-    manual = (ROOT / "docs/commands.md").read_text("utf-8")
-    assert len(options) > 15 and [option for option in options if option not in manual] == []
+    documented = set(re.findall(r"--[a-z-]+", (ROOT / "docs/commands.md").read_text("utf-8")))
+    assert len(options) > 15 and options - documented == set()
+
+
+def test_every_public_name_has_a_docstring():
+    names = [getattr(module, name) for module in PUBLIC for name in module.__all__]
+    result = compare(sales(), "price", splits=2)
+    names += map(type, [result.diagnostics, result.fit(), result.gain("log"), result.score("log")])
+    for kind in [name for name in names if inspect.isclass(name)]:
+        members = (member for key, member in vars(kind).items() if not key.startswith("_"))
+        names += [m for m in members if callable(m) or isinstance(m, property | cached_property)]
+    assert len(names) > 30
+    # A dataclass with no docstring gets its signature as one.
+    assert [n for n in names if not re.match(r"\s*(?!\w+\()\S", n.__doc__ or "")] == []

@@ -1,17 +1,60 @@
 """Each part of the package imports only from the parts below it."""
 
-import re
-
 import pytest
 
+from tests.imports import imported
 from tests.support import ROOT
 
-LAYERS = ["data", "models", "evaluation", "reporting", "studies", "api", "book", "scaffold", "cli"]
+PACKAGE = ROOT / "src/analysis"
+LAYERS = [
+    *("text", "errors", "files", "findings", "models", "options", "data", "evaluation"),
+    *("reporting", "pipeline", "comparison", "figures", "sections", "api", "studies", "book"),
+    *("scaffold", "cli", "__main__"),
+]
+DRAWING = {"figures", "reporting", "studies", "book"}
 
 
-@pytest.mark.parametrize("layer", LAYERS[:5])
+def faults(source, layer, package="analysis"):
+    """Imports from above, from the package's own top, and of other libraries' private names."""
+    found = []
+    for name in imported(source, package):
+        top, part, *_ = *name.split("."), ""
+        if top == "analysis":
+            allowed = part in LAYERS[: LAYERS.index(layer) + 1]
+        else:
+            allowed = "._" not in name and top != "?" and (top != "matplotlib" or layer in DRAWING)
+        found += [] if allowed else [name]
+    return found
+
+
+@pytest.mark.parametrize("layer", LAYERS)
 def test_imports_point_one_way(layer):
-    source = "".join(p.read_text("utf-8") for p in (ROOT / "src/analysis" / layer).rglob("*.py"))
-    imported = set(re.findall(r"(?:from|import) analysis\.(\w+)", source))
-    assert imported and not imported & set(LAYERS[LAYERS.index(layer) + 1 :])
-    assert ("matplotlib" in source) == (layer in ("reporting", "studies"))
+    paths = [*PACKAGE.glob(f"{layer}.py"), *PACKAGE.glob(f"{layer}/**/*.py")]
+    assert paths
+    for path in paths:
+        package = ".".join(path.parent.relative_to(PACKAGE.parent).parts)
+        assert faults(path.read_text("utf-8"), layer, package) == [], path
+
+
+def test_every_part_has_a_place():
+    parts = {path.relative_to(PACKAGE).parts[0] for path in PACKAGE.rglob("*.py")}
+    assert {part.removesuffix(".py") for part in parts} == {*LAYERS, "__init__"}
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import analysis.reporting.notes",
+        "from analysis import reporting",
+        "from analysis import compare",
+        "from ..reporting import notes",
+        "def later():\n    from analysis.cli import main",
+        "importlib.import_module('analysis.book')",
+        "import_module(f'analysis.{name}')",
+        "import_module(name)",
+        "from sklearn.utils import _safe_indexing",
+        "import matplotlib.pyplot",
+    ],
+)
+def test_the_check_sees_every_spelling(source):
+    assert faults(source, "models", "analysis.models")
