@@ -36,4 +36,4 @@ bench: setup
 	.venv/bin/python -m benchmarks $(ONLY)
 
 clean:
-	rm -rf _site generated .skewlab .quarto
+	rm -rf _site _freeze generated .skewlab .quarto

@@ -17,6 +17,14 @@ def sales_file(tmp_path):
 
 
 @pytest.fixture
+def folder(tmp_path, skewlab, monkeypatch):
+    """A new book, as the working directory."""
+    assert skewlab("init", tmp_path / "my book")[0] == 0
+    monkeypatch.chdir(tmp_path / "my book")
+    return tmp_path / "my book"
+
+
+@pytest.fixture
 def skewlab(capsys):
     """Runs the command, and returns its status, stdout and stderr."""
 

@@ -2,8 +2,10 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -54,20 +56,40 @@ def local_spec(name):
     return DATA / f"{name}.yml"
 
 
-def render(folder, *arguments, **environment):
+def edit(path, old, new):
+    assert old in path.read_text("utf-8")
+    path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+
+
+@contextmanager
+def quarto(folder, *arguments, output=None, **environment):
+    """The running command. An empty value removes a variable."""
     programs = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    quarto = shutil.which("quarto", path=programs)
-    assert quarto, "Quarto is missing: run `make setup`"
-    # An empty value removes a variable.
+    program = shutil.which("quarto", path=programs)
+    assert program, "Quarto is missing: run `make setup`"
     variables = os.environ | {"QUARTO_PYTHON": sys.executable} | environment
-    done = subprocess.run(
-        [quarto, "render", *arguments],
+    with subprocess.Popen(
+        [program, *arguments],
         cwd=folder,
         env={name: value for name, value in variables.items() if value},
-        capture_output=True,
+        stdout=output,
+        stderr=subprocess.STDOUT,
         text=True,
-    )
-    assert done.returncode == 0, done.stderr[-3000:]
+        start_new_session=True,
+    ) as process:
+        try:
+            yield process
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def render(folder, *arguments, **environment):
+    """What it printed."""
+    with quarto(folder, "render", *arguments, output=subprocess.PIPE, **environment) as process:
+        printed = process.communicate()[0]
+    assert process.returncode == 0, printed[-3000:]
+    return printed
 
 
 def pdf_text(path):

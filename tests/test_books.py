@@ -1,30 +1,13 @@
-"""`skewlab init` and `skewlab add`, and what Quarto makes of their books."""
+"""`skewlab init` and `skewlab add`."""
 
 import json
 import shutil
 
-import pandas as pd
 import pytest
+import yaml
 
 from analysis import book, compare
-from tests.support import (
-    DATA,
-    HOSTILE,
-    ROOT,
-    hostile_table,
-    html_text,
-    pdf_text,
-    render,
-    sales,
-    squeezed,
-)
-
-
-@pytest.fixture
-def folder(tmp_path, skewlab, monkeypatch):
-    assert skewlab("init", tmp_path / "my book")[0] == 0
-    monkeypatch.chdir(tmp_path / "my book")
-    return tmp_path / "my book"
+from tests.support import DATA, ROOT, edit, sales
 
 
 def contents(folder):
@@ -83,70 +66,56 @@ def test_add_takes_a_spec(folder, skewlab):
 
 def test_add_works_in_this_repository(tmp_path, skewlab, sales_file, monkeypatch):
     copy = tmp_path / "clone"
-    (copy / "data").mkdir(parents=True)
-    for name in ("_quarto.yml", "data/concrete.yml", "data/concrete.csv"):
+    for name in ("data", "chapters"):
+        (copy / name).mkdir(parents=True)
+    for name in ("_quarto.yml", "data/concrete.yml", "data/concrete.csv", "chapters/concrete.qmd"):
         shutil.copy(ROOT / name, copy / name)
     monkeypatch.chdir(copy)
     assert skewlab("add", sales_file, "--target", "price")[0] == 0
     assert "housing.qmd\n        - chapters/sales.qmd\n" in (copy / "_quarto.yml").read_text()
     assert "covers 2 datasets" in book.summary()["finding"].markdown
-    assert b">sales<" in (copy / "generated/all-summary-heatmap.svg").read_bytes()
+    assert list(book.summary().results) == ["Concrete", "sales"]
 
 
-def test_a_rendered_book_keeps_users_text_literal(folder, skewlab, tmp_path):
-    name = "<i>{{< env SKEWLAB_SECRET >}} $a$ @b"
-    hostile_table().to_csv(tmp_path / f"{name}.csv", index=False)
-    sales().eval("price = price - 5000").to_excel(tmp_path / "losses.xlsx", index=False)
-    assert skewlab("add", tmp_path / f"{name}.csv", "--target", HOSTILE[0], "--name", "odd")[0] == 0
-    assert skewlab("add", tmp_path / "losses.xlsx", "--target", "price")[0] == 0
-    render(folder, SKEWLAB_SECRET="hunter2")
+def test_init_says_how_to_publish(tmp_path, skewlab):
+    printed = skewlab("init", tmp_path)[1]
+    workflow = yaml.safe_load((tmp_path / ".github/workflows/pages.yml").read_text())
+    commands = [step["run"] for step in workflow["jobs"]["build"]["steps"] if "run" in step]
+    assert commands == ["pip install -r requirements.txt", "quarto render"]
+    wheel = (tmp_path / "requirements.txt").read_text().splitlines()[-1]
+    assert wheel.startswith("./wheels/skewlab-") and "pip wheel --no-deps -w wheels" in printed
 
-    site = folder / "_site"
-    for text in (html_text(site / "chapters/odd.html"), pdf_text(site / "book.pdf")):
-        assert [s for s in HOSTILE if squeezed(s) not in squeezed(text)] == []
-        assert "hunter2" not in text
-    for page in (*site.rglob("*.html"), site / "search.json"):
-        assert "hunter2" not in page.read_text("utf-8")
-        assert page.suffix == ".json" or "<script>alert" not in page.read_text("utf-8")
-    summary = html_text(site / "chapters/summary.html")
-    assert (
-        "covers 3 datasets. The log has no gain to show for losses" in summary and name in summary
+
+def test_update_replaces_the_table_and_keeps_the_chapter_and_the_spec(folder, skewlab, sales_file):
+    skewlab("add", sales_file, "--target", "price", "--splits", 3)
+    edit(folder / "chapters/sales.qmd", "## The data", "## My own words")
+    edit(folder / "data/sales.yml", "unit: ''", "unit: EUR  # My own remark")
+    before = contents(folder)
+    sales(200).drop(columns="price").to_csv(sales_file, index=False)
+    assert "no column 'price'" in skewlab("add", sales_file, "--update")[2]
+    assert "no data/other.yml" in skewlab("add", sales_file, "--update", "--name", "other")[2]
+    assert contents(folder) == before
+
+    sales(200).to_csv(sales_file, index=False)
+    assert skewlab("add", sales_file, "--target", "price", "--update")[0] == 0
+    assert contents(folder) == before | {folder / "data/sales.csv": sales_file.read_bytes()}
+
+    sales(150).to_parquet(sales_file.with_suffix(".parquet"))
+    options = ["--update", "--splits", 4, "--drop", "age"]
+    assert skewlab("add", sales_file.with_suffix(".parquet"), *options)[0] == 0
+    result = compare("data/sales.yml")
+    assert (result.dataset.rows, result.splits.count, result.options.drop) == (150, 4, ("age",))
+    assert "# My own remark" in (folder / "data/sales.yml").read_text()
+
+
+@pytest.mark.parametrize(
+    "options",
+    ["", "options: {}", "options: {drop: [town]}", "options:\n  drop:\n  - town\n  seed: 0"],
+)
+def test_update_sets_an_option_in_any_layout(folder, skewlab, sales_file, options):
+    sales_file.with_suffix(".tsv").write_text(sales_file.read_text())
+    (folder / "data/sales.yml").write_text(
+        f"version: 1\ntitle: Sales\n{options}\ntarget: price\nsource: {{file: old.csv}}\n"
     )
-
-
-def test_editing_the_data_the_spec_or_the_package_changes_the_next_render(folder, tmp_path):
-    package = tmp_path / "package"
-    shutil.copytree(ROOT / "src/analysis", package / "analysis")
-    config = folder / "_quarto.yml"
-    config.write_text(config.read_text().replace("    - chapters/summary.qmd\n", ""))
-
-    def rendered():
-        render(folder, "--to", "html", PYTHONPATH=str(package))
-        scores = pd.read_csv(folder / "_site/generated/example-splits.csv")
-        return (
-            scores.rmse[0],
-            scores.split.nunique(),
-            html_text(folder / "_site/chapters/example.html"),
-        )
-
-    def edit(path, old, new):
-        assert old in path.read_text("utf-8")
-        path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
-
-    first, splits, _ = rendered()
-    assert splits == 20
-
-    table = pd.read_csv(folder / "data/example.csv")
-    table.assign(rent=table.rent * 2).to_csv(folder / "data/example.csv", index=False)
-    assert rendered()[0] == pytest.approx(2 * first)
-
-    edit(folder / "data/example.yml", "unit: EUR", "unit: doubloons\noptions: {splits: 7}")
-    _, splits, text = rendered()
-    assert splits == 7 and "doubloons" in text
-
-    with (package / "analysis/models/metrics.py").open("a", encoding="utf-8") as source:
-        source.write("import dataclasses\n")
-        source.write(
-            "METRICS['rmse'] = dataclasses.replace(METRICS['rmse'], finish=lambda e: 3 * e**0.5)"
-        )
-    assert rendered()[0] == pytest.approx(6 * first)
+    assert skewlab("add", sales_file, "--update", "--drop", "age", "--splits", 2)[0] == 0
+    assert compare("data/sales.yml").dataset.inputs == ["area", "town"]

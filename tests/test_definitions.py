@@ -9,7 +9,7 @@ from sklearn.metrics import mean_absolute_percentage_error
 from sklearn.model_selection import train_test_split
 from sklearn.neighbors import KNeighborsRegressor
 
-from analysis import book, compare, write_report
+from analysis import book, compare, tables, write_report
 from analysis.models import learners, metrics, transforms
 from analysis.models.targets import Domain
 from tests.support import ROOT, html_text, sales
@@ -66,6 +66,7 @@ def test_they_reach_a_book(skewlab, sales_file, tmp_path, monkeypatch):
     skewlab("add", sales_file, "--target", "price", "--metric", "mape", "--splits", 3)
     remedies = book.dataset("sales")["remedies"].markdown
     assert "MAPE" in remedies and "cbrt" in remedies
+    assert "cbrt" in [row[0] for row in tables.candidates().rows]
     assert "covers 2 datasets" in book.summary()["finding"].markdown
 
 

@@ -9,11 +9,11 @@ from functools import cached_property
 import pytest
 
 import analysis
-from analysis import book, compare
+from analysis import book, compare, figures, tables, text
 from analysis.cli import build_parser
 from tests.support import DATA, ROOT, sales, squeezed
 
-PUBLIC = [analysis, book]
+PUBLIC = [analysis, book, figures, tables, text]
 
 
 def blocks(page, language):

@@ -7,11 +7,11 @@ from tests.support import ROOT
 
 PACKAGE = ROOT / "src/analysis"
 LAYERS = [
-    *("text", "errors", "files", "findings", "models", "options", "data", "evaluation"),
-    *("reporting", "pipeline", "comparison", "figures", "sections", "api", "studies", "book"),
-    *("scaffold", "cli", "__main__"),
+    *("text", "errors", "files", "findings", "quarto", "freshness", "models", "options", "data"),
+    *("evaluation", "reporting", "pipeline", "comparison", "tables", "figures", "sections", "api"),
+    *("book", "scaffold", "cli", "__main__"),
 ]
-DRAWING = {"figures", "reporting", "studies", "book"}
+DRAWING = {"figures", "reporting", "book"}
 
 
 def faults(source, layer, package="analysis"):

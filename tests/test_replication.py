@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from analysis import compare
-from analysis.studies import tanh_data, tanh_study
+from studies import tanh_data, tanh_study
 from tests.support import DATA, local_spec
 
 PUBLISHED = pd.read_csv(DATA / "published" / "log-study.csv", dtype=str)
@@ -44,9 +44,10 @@ def test_log_study_to_its_printed_digits(name):
     [("california_kaggle", 20_640, 23_857, 43_739), ("leon", 358, 1_617, 3_134)],
 )
 def test_published_conversion_flatters_even_a_constant(name, rows, published, constant):
-    dataset = tanh_data.PREPARED[name](local_spec(name))
-    errors = tanh_study.conversion_errors(dataset)
-    assert dataset.rows == rows
+    local_spec(name)
+    case = getattr(tanh_data, name)()
+    errors = tanh_study.conversion_errors(tanh_study.baseline(case))
+    assert len(case.frame) == rows
     # The reference filled gaps from whole columns, where we use training rows.
     assert errors.published == pytest.approx(published, rel=0.01)
     assert errors.constant_published == pytest.approx(constant, abs=1)
@@ -54,12 +55,13 @@ def test_published_conversion_flatters_even_a_constant(name, rows, published, co
 
 
 def test_honest_tanh_errors_on_leon():
-    dataset = tanh_data.leon(local_spec("leon"))
-    errors = tanh_study.fair_errors(dataset, "linear", "tanh")
-    errors |= tanh_study.fair_errors(dataset, "linear", "standard")
-    means = {name: values.mean() for name, values in errors.items()}
-    assert means == pytest.approx({"standard": 5859, "tanh+target": 6035, "tanh": 5783}, abs=1)
-    assert not {"URl", "ubicacion"} & set(dataset.frame)
+    local_spec("leon")
+    base = tanh_study.baseline(tanh_data.leon())
+    standard, tanh = (tanh_study.fair_comparison(base, ("linear", s)) for s in ("standard", "tanh"))
+    scores = [standard.score("raw"), tanh.score("tanh"), tanh.score("raw")]
+    means = [score.mean for score in scores]
+    assert means == pytest.approx([5859, 6035, 5783], abs=1)
+    assert not {"URl", "ubicacion"} & set(base.dataset.frame)
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,11 @@ def available(spec):
     return any(os.path.exists(os.path.join(place, spec.source.file)) for place in places)
 
 
+def figure(label):
+    [path] = SITE.rglob(f"{label}-output-*.svg")
+    return path.read_text("utf-8")
+
+
 SPECS = {path.stem: load_spec(path) for path in DATA.glob("*.yml")}
 AVAILABLE = [name for name, spec in SPECS.items() if available(spec)]
 
@@ -113,22 +118,19 @@ def test_every_available_dataset_is_in_the_site(name):
         assert f'id="fig-{name}-candidates"' in (SITE / "chapters" / f"{name}.html").read_text(
             "utf-8"
         )
-        assert f">{SPECS[name].title}<" in (
-            SITE / "generated/all-summary-candidates-rmse.svg"
-        ).read_text("utf-8")
+        assert f">{SPECS[name].title}<" in figure("fig-summary-candidates-rmse")
     else:
         assert f"{SPECS[name].title}: mean test RMSE" in html_text(SITE / "chapters/tanh.html")
 
 
 def test_the_corpus_is_whole_and_meets_its_targets():
-    results = pd.read_csv(SITE / "generated/all-corpus-results.csv")
+    results = pd.read_csv(SITE / "generated/corpus-results.csv")
     missing = len(SPECS) - len(AVAILABLE)
     assert results.dataset.nunique() == 46 - missing
     assert ("missing" in html_text(SITE / "index.html")) == bool(missing)
-    measured = results[results.candidate != "log1p, inputs logged"]
-    assert measured.width.between(0, float("inf"), inclusive="neither").all()
-    assert measured.groupby("candidate").coverage.mean().between(0.88, 0.92).all()
-    regrets = measured.groupby("dataset")[["rmse_regret_of_pick", "mae_regret_of_pick"]].first()
+    assert results.width.between(0, float("inf"), inclusive="neither").all()
+    assert results.groupby("candidate").coverage.mean().between(0.88, 0.92).all()
+    regrets = results.groupby("dataset")[["rmse_regret_of_pick", "mae_regret_of_pick"]].first()
     assert (regrets.mean() < 1.5).all()
 
 
@@ -159,10 +161,10 @@ def test_the_readme_repeats_the_books_headline():
         re.search(r"Of (\d+) strongly .*? on (\d+) .*? on (\d+)", readme).groups() == book.groups()
     )
 
-    def marks(path):
-        return [
-            round(float(x)) for x in re.findall(r'<use [^>]* x="([\d.]+)"', path.read_text("utf-8"))
-        ]
+    def marks(svg):
+        return [round(float(x)) for x in re.findall(r'<use [^>]* x="([\d.]+)"', svg)]
 
-    built = marks(SITE / "generated/all-answer-headline.svg")
-    assert built and marks(ROOT / "docs/images/headline.svg") == pytest.approx(built, abs=2)
+    built = marks(figure("fig-answer-headline"))
+    assert built and marks((ROOT / "docs/images/headline.svg").read_text("utf-8")) == pytest.approx(
+        built, abs=2
+    )

@@ -15,7 +15,7 @@ from analysis.evaluation.engine import Experiment
 from analysis.models.least_squares import LeastSquares
 from analysis.models.targets import Bounds
 from analysis.models.transforms import TRANSFORMS, BoxCox
-from analysis.studies.shelf import LOG_STUDY
+from studies.log_study import NAMES as LOG_STUDY
 from tests.support import DATA, local_spec
 
 pytestmark = pytest.mark.filterwarnings("ignore::analysis.errors.ClippedPredictionWarning")

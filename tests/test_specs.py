@@ -11,7 +11,7 @@ from analysis.data.loading import load
 from analysis.data.sources import locate
 from analysis.data.spec import Source
 from analysis.errors import UnavailableError
-from tests.support import sales
+from tests.support import edit, sales
 
 # A version 1 spec with every key. Later releases must keep reading it as it stands.
 SPEC = """\
@@ -144,6 +144,7 @@ def test_skewlab_data_is_searched_first_and_checked(server, tmp_path, monkeypatc
 def test_a_book_says_what_is_missing_until_it_is_supplied(server, tmp_path, monkeypatch, skewlab):
     skewlab("init", tmp_path)
     monkeypatch.chdir(tmp_path)
+    edit(tmp_path / "chapters/example.qmd", "page = ", 'book.dataset("sales")\npage = ')
     address = f'urls: ["{server[0]("gone").urls[0]}"], sha256: {DIGEST}, creators'
     (tmp_path / "data/sales.yml").write_text(SPEC.replace("creators", address), encoding="utf-8")
 
@@ -152,7 +153,7 @@ def test_a_book_says_what_is_missing_until_it_is_supplied(server, tmp_path, monk
 
     assert "sales.csv is missing" in text(book.dataset("sales"))
     assert "covers 1 of 2 datasets (Sales is missing)" in text(book.summary())
-    missing = book.dataset("sales").sections.keys()
+    assert "data file is missing" in book.dataset("sales")["scores"].markdown
     (tmp_path / "data/downloads/sales.csv").write_bytes(CONTENT)
     assert "covers 2 datasets" in text(book.summary())
-    assert book.dataset("sales").sections.keys() == missing
+    assert book.dataset("sales").result.dataset.rows > 50

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from analysis.api import compare, read_table, write_report
     from analysis.comparison import Comparison
-    from analysis.errors import ClippedPredictionWarning, InputError
+    from analysis.errors import ClippedPredictionWarning, InputError, UnavailableError
     from analysis.models.regressor import TargetRegressor
     from analysis.models.transformers import TanhScaler
 
@@ -19,6 +19,7 @@ __all__ = [
     "InputError",
     "TanhScaler",
     "TargetRegressor",
+    "UnavailableError",
     "compare",
     "read_table",
     "write_report",
@@ -27,6 +28,7 @@ _HOMES = {
     "ClippedPredictionWarning": "errors",
     "Comparison": "comparison",
     "InputError": "errors",
+    "UnavailableError": "errors",
     "TanhScaler": "models.transformers",
     "TargetRegressor": "models.regressor",
 }

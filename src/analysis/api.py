@@ -1,6 +1,7 @@
 """The functions that the package exports."""
 
 import os
+from collections.abc import Mapping
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,10 @@ def compare(
     data: Data,
     target: str | None = None,
     *,
+    transforms: Mapping[str, Any] | None = None,
+    baseline: str | None = None,
+    focus: str | None = None,
+    spec: Mapping[str, Any] | None = None,
     jobs: int | None = None,
     progress: Progress | None = None,
     **options: Any,
@@ -28,11 +33,14 @@ def compare(
 
     `data` is a DataFrame, or the path of a table or a dataset spec. `options` are those of
     `skewlab compare --help`, with underscores; None takes the spec's value or the default.
+    `transforms` names scikit-learn transformers of the target to try as well. `baseline` and
+    `focus` are the pair that figures set side by side. `spec` holds keys of a dataset spec.
     `progress(done, total)` is called after each split. Bad input raises `InputError`.
     """
     if jobs is not None and (not isinstance(jobs, Integral) or jobs == 0):
         raise InputError(f"jobs must be a whole number, or -1 for all cores, not {jobs}.")
-    run = Run(*load(data, target, **options), jobs, cache_folder())
+    dataset, in_force = load(data, target, spec, **options)
+    run = Run(dataset, in_force, jobs, cache_folder(), transforms or {}, baseline, focus)
     result = Comparison(run, progress)
     result.findings = all_findings(run, result.ranking, progress)
     return result

@@ -62,6 +62,7 @@ def build_parser() -> argparse.ArgumentParser:
     init.add_argument("folder", metavar="DIR", type=Path)
     add = command("add", _add, "add a table to the book in this folder")
     add.add_argument("--name", help="name of the new spec and chapter (default: the file's)")
+    add.add_argument("--update", action="store_true", help="replace the table; keep the chapter")
     return parser
 
 
@@ -154,20 +155,22 @@ def _report(parsed: argparse.Namespace) -> None:
 
 
 def _init(parsed: argparse.Namespace) -> None:
-    from analysis.scaffold import init_book
+    from analysis.scaffold.init import init_book
 
-    init_book(parsed.folder)
-    print(
-        f"Made a book in {printable(str(parsed.folder))}. In that folder, run `quarto render` to "
-        "build it, and `skewlab add FILE --target COL` to add a table."
-    )
+    print(*map(printable, init_book(parsed.folder)), sep="\n\n")
 
 
 def _add(parsed: argparse.Namespace) -> None:
-    from analysis.scaffold import add_dataset
+    from analysis.scaffold.add import add_dataset
 
     with _progress() as show:
         result, messages = add_dataset(
-            Path(parsed.file), parsed.target, parsed.name, _options(parsed), parsed.jobs, show
+            Path(parsed.file),
+            parsed.target,
+            parsed.name,
+            parsed.update,
+            _options(parsed),
+            jobs=parsed.jobs,
+            progress=show,
         )
     print(_verdict(result), "", *map(printable, messages), sep="\n")

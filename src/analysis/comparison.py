@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from analysis.errors import check_choice
+from analysis.errors import InputError, check_choice
 from analysis.evaluation.checks import all_findings
 from analysis.evaluation.diagnostics import Diagnostics
 from analysis.evaluation.engine import Progress
 from analysis.evaluation.run import Run
 from analysis.evaluation.scores import CONSTANT, Scores
-from analysis.evaluation.verdicts import Gain, Score
+from analysis.evaluation.verdicts import Gain, Score, paired_gain
+from analysis.files import digest
 from analysis.findings import Finding
-from analysis.models.candidates import BASELINE
+from analysis.models.candidates import BASELINE, Candidate
 from analysis.models.metrics import shown_with
 from analysis.reporting.blocks import Block
 from analysis.reporting.formats.terminal import to_terminal
@@ -25,6 +26,8 @@ from analysis.reporting.verdict import verdict_blocks
 
 if TYPE_CHECKING:
     from analysis.pipeline import TablePipeline
+
+_ON_CLEAN_ROWS = ("metric", "candidates", "model", "scaler", "clip", "splits", "seed")
 
 
 class Comparison:
@@ -37,20 +40,41 @@ class Comparison:
     target, metric : the column that was predicted, and the error that the pick is judged by.
     recommended : the name of the pick.
     candidates, ranked : those that have scores, by name; their names, best first.
+    baseline, focus : the pair that `figures` and `tables` set side by side.
     skipped : why each of the others has none.
     dataset, options, splits : the clean table, the options in force, and the rows of each split.
     diagnostics : interval coverage, held-out predictions and the Box-Cox profile.
     """
 
     def __init__(self, run: Run, progress: Progress | None = None, known: Scores | None = None):
+        if run.focus is not None and run.focus == (run.baseline or BASELINE):
+            raise InputError(f"The baseline and the focus must differ, but both are '{run.focus}'.")
         self._run, self.ranking = run, run.ranking(progress, known)
         self.dataset, self.options, self.splits = run.dataset, run.options, run.experiment.splits
         self.target, self.metric = run.dataset.target, run.options.metric
         self.candidates, self.skipped = self.ranking.candidates, self.ranking.skipped
         self.ranked, self.recommended = self.ranking.ranked, self.ranking.recommended
-        self.metrics = shown_with(self.metric)
+        self.metrics, self.transforms = shown_with(self.metric), run.transforms
         self.model_name = run.experiment.recipe.learner.name
-        self.diagnostics = Diagnostics(run, list(self.candidates.values()))
+        scored = self.candidates | {n: c for n, c in run.pair.items() if not self.obstacle(n)}
+        self.diagnostics = Diagnostics(run, list(scored.values()))
+        self._views: dict[tuple[str | None, ...], Comparison] = {}
+        self.baseline = run.baseline or BASELINE
+        usual = [BASELINE] if self.baseline == "log1p" else ["log1p", "asinh", *self.ranked]
+        others = (name for name in usual if name != self.baseline)
+        self.focus = run.focus or next((name for name in others if name in scored), "log1p")
+
+    def candidate(self, name: str) -> Candidate:
+        """A candidate's `description`, `aim` and `transform`, whether or not it ran."""
+        return self._run.catalogue[check_choice("candidate", name, self._run.catalogue)]
+
+    def obstacle(self, *names: str) -> str | None:
+        """Why one of these candidates has no scores, if any has none. By default, of the pair."""
+        scores = self.ranking.scores
+        for name in names or (self.baseline, self.focus):
+            if name not in scores.rows:
+                return f"{name} has no score: {scores.skipped.get(name, 'it was not run')}."
+        return None
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -77,15 +101,48 @@ class Comparison:
         """The `mean` and `std` of `errors`."""
         return Score.of(self.errors(name, metric))
 
-    def gain(self, name: str, over: str = BASELINE, metric: str | None = None) -> Gain:
-        """The paired gain of one candidate over another, or over "constant"."""
-        metric = check_choice("metric", metric or self.metric, (m.name for m in self.metrics))
-        return self.ranking.scores.gain(name, over, metric)
+    def gain(self, name: str, over: str | np.ndarray = BASELINE, metric: str | None = None) -> Gain:
+        """The paired gain of one candidate over another, or over "constant".
 
-    def under(self, metric: str) -> "Comparison":
-        """The same fits, judged by another metric."""
-        run = replace(self._run, options=replace(self.options, metric=metric))
-        return Comparison(run, known=self.ranking.scores)
+        `over` may also be the `errors` of another comparison that has the same splits.
+        """
+        metric = check_choice("metric", metric or self.metric, (m.name for m in self.metrics))
+        scores = self.ranking.scores
+        if isinstance(over, str):
+            return scores.gain(name, over, metric)
+        if np.shape(over) != (self.splits.count,):
+            raise InputError(f"over must be a name, or {self.splits.count} errors: one per split.")
+        errors = scores.values(name, metric)
+        return paired_gain(np.asarray(over), errors, scores.test_ratio, scores.noise)
+
+    def pair_gain(self, metric: str | None = None) -> Gain:
+        """The gain of `focus` over `baseline`."""
+        return self.gain(self.focus, self.baseline, metric)
+
+    def under(
+        self, metric: str | None = None, *, baseline: str | None = None, focus: str | None = None
+    ) -> "Comparison":
+        """The same fits, judged by another metric or with another pair."""
+        run = self._run
+        key = metric or self.metric, baseline or run.baseline, focus or run.focus
+        if key == (self.metric, run.baseline, run.focus):
+            return self
+        if key not in self._views:
+            options = replace(self.options, metric=key[0])
+            run = replace(run, options=options, baseline=key[1], focus=key[2])
+            self._views[key] = Comparison(run, known=self.ranking.scores)
+        return self._views[key]
+
+    def rerun(self, rows: np.ndarray | None = None, **options: Any) -> "Comparison":
+        """The comparison on the rows at these positions of the clean table, or with other options.
+
+        The table is not read again, so options that choose or read columns cannot change.
+        """
+        for name in options:
+            check_choice("option of rerun", name, ("jobs", *_ON_CLEAN_ROWS))
+        dataset = self.dataset if rows is None else self.dataset.take(rows)
+        run = replace(self._run, dataset=dataset, jobs=options.pop("jobs", self._run.jobs))
+        return Comparison(replace(run, options=replace(self.options, **options)))
 
     def fit(self, candidate: str | None = None) -> "TablePipeline":
         """The recommended candidate, or the one named, fitted on all rows."""
@@ -135,6 +192,11 @@ class Comparison:
             "skipped": dict(self.skipped),
             "notes": self.notes,
         }
+
+    def fingerprint(self) -> str:
+        """A hash of the clean table, the options and the pair."""
+        named = replace(self._run, options=replace(self.options, model="linear"))
+        return digest(named.key([self.metric, self.model_name, self.baseline, self.focus]))
 
     def _summary(self, name: str) -> dict[str, Any]:
         def score(metric: str) -> dict[str, float | None]:

@@ -1,10 +1,30 @@
-"""Writing output files without ever leaving half of one."""
+"""Hashing files, and writing them without ever leaving half of one."""
 
+import hashlib
 import os
 import uuid
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from analysis.errors import InputError
+
+# Where a book keeps its cached results, and the record of what each chapter read.
+OWN_FOLDER = ".skewlab"
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def digest(parts: Iterable[Any]) -> str:
+    """A hash of byte buffers, and of the `repr` of anything else."""
+    total = hashlib.sha256()
+    for part in parts:
+        content = part if isinstance(part, bytes | memoryview) else repr(part).encode()
+        total.update(hashlib.sha256(content).digest())
+    return total.hexdigest()
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -28,11 +48,3 @@ def check_report_path(path: Path) -> None:
         raise InputError(f"{path} is a folder. Give the report a file name.")
     if not path.parent.is_dir():
         raise InputError(f"The folder {path.parent} does not exist.")
-
-
-def book_root() -> Path:
-    """The folder of the Quarto book that the working directory lies in."""
-    for folder in (Path.cwd(), *Path.cwd().parents):
-        if (folder / "_quarto.yml").is_file():
-            return folder
-    raise InputError("This folder is not in a book. Start one with `skewlab init DIR`.")

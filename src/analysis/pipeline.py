@@ -110,6 +110,7 @@ def fitted_pipeline(run: Run, name: str, skipped: Mapping[str, str]) -> TablePip
     regressor = TargetRegressor(
         model, method=name, clip=options.clip, intervals=True, random_state=options.seed
     )
+    regressor.transforms = dict(run.transforms) or None
     inputs = encoder.fit_clean(dataset.frame[dataset.inputs])
     regressor.fit(inputs, sample.y, groups=sample.groups, times=sample.times)
     return TablePipeline(

@@ -1,7 +1,11 @@
-"""Small helpers for the sentences in notes, errors and reports."""
+"""Numbers and names as they are written in tables and sentences."""
 
+import math
 import unicodedata
 from collections.abc import Iterable
+
+__all__ = ["amount", "brief", "change", "counted", "fixed", "listed", "share", "span"]
+NONE = "–"
 
 
 def quoted(value: object, limit: int = 60) -> str:
@@ -13,8 +17,9 @@ def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+def counted(count: int, noun: str) -> str:
+    """'1 row' or '1,200 rows'."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def listed(items: Iterable[str], limit: int | None = None, last: str = "and") -> str:
@@ -50,3 +55,33 @@ def signed(value: float, digits: int = 1) -> str:
 def brief(value: float) -> str:
     """At most four significant digits, or a whole number if it is large."""
     return signed(value, 0) if 1000 <= abs(value) < 1e12 else f"{value:z.4g}".replace("-", "−")
+
+
+def amount(value: float, like: float | None = None) -> str:
+    """To four significant digits of `like`, or of itself, so that a column shares its decimals."""
+    size = abs(value if like is None else like)
+    if not math.isfinite(value):
+        return NONE
+    if size and not 1e-5 <= size < 1e12:
+        return f"{value:.3e}".replace("-", "−")
+    return signed(value, max(0, 3 - math.floor(math.log10(size))) if size else 0)
+
+
+def fixed(value: float | None, digits: int = 2) -> str:
+    """To so many decimals, or a dash for no value."""
+    return NONE if value is None or not math.isfinite(value) else signed(value, digits)
+
+
+def change(value: float | None, digits: int = 1) -> str:
+    """With a sign either way."""
+    return "+" * (value is not None and bool(round(value, digits) > 0)) + fixed(value, digits)
+
+
+def share(value: float | None, digits: int = 1) -> str:
+    """A fraction as a percentage."""
+    return NONE if value is None or not math.isfinite(value) else f"{signed(100 * value, digits)}%"
+
+
+def span(interval: Iterable[float] | None, digits: int = 1) -> str:
+    """'1.2 to 3.4'."""
+    return NONE if interval is None else " to ".join(signed(end, digits) for end in interval)

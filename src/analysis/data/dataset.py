@@ -1,8 +1,9 @@
 """A clean table: what every comparison starts from."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -29,6 +30,8 @@ class Dataset:
     findings: tuple[Finding, ...] = ()
     path: str | None = None
     spec: "Spec | None" = None
+    # The keys of a spec that were given in Python.
+    keys: Mapping[str, Any] | None = None
 
     @property
     def inputs(self) -> list[str]:

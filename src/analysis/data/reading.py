@@ -106,9 +106,10 @@ def _read_parquet(path: Path) -> RawTable:
     import pyarrow.parquet
 
     try:
-        metadata = pyarrow.parquet.read_metadata(path)
-        limits.check_shape(metadata.num_rows, metadata.num_columns)
-        frame = pd.read_parquet(path)
+        with path.open("rb") as file:  # Python opens it, so that a book sees what was read.
+            metadata = pyarrow.parquet.read_metadata(file)
+            limits.check_shape(metadata.num_rows, metadata.num_columns)
+            frame = pd.read_parquet(file)
     except pa.ArrowException as error:
         raise InputError(f"{path.name} is not a readable Parquet file: {error}") from None
     stored_index = any(frame.index.names) or not types.is_integer_dtype(frame.index)
@@ -119,7 +120,7 @@ def _read_workbook(path: Path, options: Options, target: str | None) -> RawTable
     import python_calamine
 
     try:
-        with python_calamine.load_workbook(path) as workbook:
+        with path.open("rb") as file, python_calamine.load_workbook(file) as workbook:
             sheets = {name: workbook.get_sheet_by_name(name) for name in workbook.sheet_names}
     except python_calamine.CalamineError as error:
         raise InputError(f"{path.name} is not a readable workbook: {error}.") from None

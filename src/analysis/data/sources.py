@@ -1,12 +1,13 @@
 """Finding a spec's file: beside the spec, in `SKEWLAB_DATA`, or by a checked download."""
 
-import hashlib
 import os
+import sys
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from analysis.errors import InputError, UnavailableError
+from analysis.files import digest, sha256
 
 if TYPE_CHECKING:
     from analysis.data.spec import Source
@@ -15,11 +16,6 @@ DOWNLOADS = "downloads"
 TIMEOUT_SECONDS = 5
 # Each chapter of a render is a new process. Remembering a failure makes only the first one wait.
 RETRY_AFTER_SECONDS = 600
-
-
-def sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def locate(source: "Source", folder: Path) -> Path:
@@ -42,6 +38,7 @@ def locate(source: "Source", folder: Path) -> Path:
     failure = _download(source, kept)
     if failure is None:
         return kept
+    sys.audit("skewlab.unavailable", source.file)  # So that a book tries again next time.
     wrong = " A file of that name is there, but its checksum is wrong." if present else ""
     raise UnavailableError(
         f"{source.file} is missing: {failure}.{wrong} To supply it, fetch {source.urls[0]} and "
@@ -51,7 +48,7 @@ def locate(source: "Source", folder: Path) -> Path:
 
 def _download(source: "Source", path: Path) -> str | None:
     """Try each address. Returns why none worked, or None once the file is in place."""
-    attempt = hashlib.sha256(repr((source.urls, source.sha256)).encode()).hexdigest()[:16]
+    attempt = digest([source.urls, source.sha256])[:16]
     failed = path.with_name(f".failed-{attempt}")
     if failed.exists() and time.time() - failed.stat().st_mtime < RETRY_AFTER_SECONDS:
         return failed.read_text()

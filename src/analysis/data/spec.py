@@ -1,5 +1,6 @@
 """The YAML description of a dataset: where it comes from and how to clean it."""
 
+from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -94,6 +95,8 @@ class Spec(_Strict):
     target: str
     unit: str = ""
     summary: bool = True
+    baseline: str | None = None
+    focus: str | None = None
     source: Source
     columns: dict[str, Column] = {}
     cleaning: list[Rule] = []
@@ -140,7 +143,7 @@ class _TextLoader(yaml.BaseLoader):
         return super().construct_mapping(node, deep)
 
 
-def load_spec(path: Path) -> Spec:
+def load_spec(path: Path, changes: Mapping[str, Any] | None = None) -> Spec:
     try:
         content = yaml.load(path.read_bytes(), _TextLoader)
     except OSError as error:
@@ -151,6 +154,10 @@ def load_spec(path: Path) -> Spec:
         raise InputError(f"{path.name}{place}: {getattr(error, 'problem', error)}.") from None
     if not isinstance(content, dict):
         raise InputError(f"{path.name} is not a dataset spec: it holds no 'key: value' lines.")
+    return checked_spec(content | dict(changes or {}), path.name)
+
+
+def checked_spec(content: Mapping[str, Any], name: str) -> Spec:
     try:
         return Spec.model_validate(content)
     except ValidationError as error:
@@ -159,4 +166,4 @@ def load_spec(path: Path) -> Spec:
             + problem["msg"].removeprefix("Value error, ").rstrip(".")
             for problem in error.errors()
         ]
-        raise InputError(f"{path.name}: {'; '.join(problems)}.") from None
+        raise InputError(f"{name}: {'; '.join(problems)}.") from None

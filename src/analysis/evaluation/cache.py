@@ -1,61 +1,69 @@
 """Results kept on disk under a key made of everything that they depend on."""
 
 import contextlib
-import hashlib
 import os
 import pickle
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextvars import ContextVar
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
-from analysis.files import write_atomically
+from analysis.files import OWN_FOLDER, digest, write_atomically
 
 Value = TypeVar("Value")
 PACKAGE = Path(__file__).parents[1]
-COMPUTING = ("options.py", "data/*.py", "models/*.py", "evaluation/*.py")
+COMPUTING = ("options.py", "text.py", "data/*.py", "models/*.py", "evaluation/*.py")
+_BOOK: ContextVar[Path | None] = ContextVar("book", default=None)
 LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "pyarrow")
 
 
-def cache_folder(default: Path | None = None) -> Path | None:
-    moved = os.environ.get("SKEWLAB_CACHE")
-    return Path(moved).expanduser() if moved else default
+def cache_folder() -> Path | None:
+    """Nothing is kept outside a book unless the user asks: the cache holds their data."""
+    if moved := os.environ.get("SKEWLAB_CACHE"):
+        return Path(moved).expanduser()
+    book = _BOOK.get()
+    return Path(book) / OWN_FOLDER / "results" if book else None
+
+
+@contextlib.contextmanager
+def in_book(root: Path) -> Iterator[None]:
+    token = _BOOK.set(root)
+    try:
+        yield
+    finally:
+        _BOOK.reset(token)
 
 
 @cache
-def code_fingerprint(
-    patterns: tuple[str, ...] = COMPUTING, libraries: tuple[str, ...] = LIBRARIES
-) -> str:
-    """A hash of the package's files that match, and of the libraries' versions."""
-    paths = sorted({path for pattern in patterns for path in PACKAGE.glob(pattern)})
+def code_fingerprint() -> str:
+    """A hash of the modules that compute, and of the libraries' versions."""
+    paths = sorted({path for pattern in COMPUTING for path in PACKAGE.glob(pattern)})
     sources = [path.read_bytes() for path in paths]
-    return digest([*sources, sys.version_info[:2], *map(version, libraries)])
+    return digest([*sources, sys.version_info[:2], *map(version, LIBRARIES)])
 
 
-def digest(parts: Iterable[Any]) -> str:
-    """A hash of byte buffers, and of the `repr` of anything else."""
-    total = hashlib.sha256()
-    for part in parts:
-        content = part if isinstance(part, bytes | memoryview) else repr(part).encode()
-        total.update(hashlib.sha256(content).digest())
-    return total.hexdigest()
-
-
-def cached(folder: Path | None, key: Iterable[Any], compute: Callable[[], Value]) -> Value:
-    """The stored value, or a new one. An entry is signed with its key, so damage is a miss."""
+def cached(
+    folder: Path | None,
+    key: Iterable[Any],
+    compute: Callable[[], Value],
+    holds: Callable[[Value], bool] = lambda _: True,
+) -> Value:
+    """The stored value if it still `holds`, or a new one. Entries are signed: damage is a miss."""
     if folder is None:
         return compute()
     name = digest(key)
     path = folder / f"{name}.pickle"
     with contextlib.suppress(OSError):
         signature, _, payload = path.read_bytes().partition(b"\n")
-        if signature == digest([name, payload]).encode():
-            return pickle.loads(payload)
+        if signature == digest([name, payload]).encode() and holds(value := pickle.loads(payload)):
+            return value
     value = compute()
-    payload = pickle.dumps(value)
-    with contextlib.suppress(OSError):  # A full or read-only disk costs time, not the result.
+    # A full disk, or a value that cannot be pickled, costs time and not the result.
+    with contextlib.suppress(OSError, pickle.PicklingError, TypeError, AttributeError):
+        payload = pickle.dumps(value)
         folder.mkdir(parents=True, exist_ok=True)
         write_atomically(path, digest([name, payload]).encode() + b"\n" + payload)
     return value

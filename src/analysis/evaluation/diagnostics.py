@@ -1,6 +1,6 @@
 """What explains a verdict: held-out predictions, prediction intervals and the Box-Cox profile."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -49,12 +49,13 @@ class Holdout:
     spread: dict[str, tuple[np.ndarray, np.ndarray]]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Diagnostics:
     """Evidence beyond the scores. Each part is computed on first use."""
 
     _run: Run
     _candidates: list[Candidate]
+    _skews: dict[str, float] = field(default_factory=dict)
 
     @cached_property
     def interval_splits(self) -> int:
@@ -117,13 +118,16 @@ class Diagnostics:
 
     def target(self, name: str = BASELINE) -> np.ndarray:
         """The target of all rows, as this candidate's model is given it."""
-        candidate, y = Candidate.named(name), self._run.dataset.y
+        candidate, y = Candidate.named(name, self._run.transforms), self._run.dataset.y
         return candidate.transform.fit(y, self._linear).forward(y) if candidate.transforms else y
 
     def skewness(self, name: str = BASELINE) -> float:
         """That of `target(name)` on the training rows, averaged over the splits."""
-        values, splits = pd.Series(self.target(name)), self._run.experiment.splits
-        return float(np.mean([values.iloc[splits[j][0]].skew() for j in range(splits.count)]))
+        if name not in self._skews:
+            values, splits = pd.Series(self.target(name)), self._run.experiment.splits
+            skews = [values.iloc[splits[index][0]].skew() for index in range(splits.count)]
+            self._skews[name] = float(np.mean(skews))
+        return self._skews[name]
 
     def _linear(self) -> LeastSquares:
         experiment = self._run.experiment

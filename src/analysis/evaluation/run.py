@@ -1,7 +1,7 @@
 """One comparison's settings, and the results that follow from them by way of the cache."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 import numpy as np
 
 from analysis.data.dataset import Dataset
-from analysis.errors import InputError
+from analysis.errors import InputError, check_choice
 from analysis.evaluation.cache import cached, code_fingerprint
 from analysis.evaluation.engine import Experiment, Progress, evaluate
 from analysis.evaluation.ranking import Ranking
 from analysis.evaluation.scores import Scores
-from analysis.models.candidates import Candidate, chosen_candidates
+from analysis.models.candidates import Candidate, catalogue, chosen_candidates
 from analysis.models.metrics import METRICS, shown_with
 from analysis.options import Options
 
@@ -27,6 +27,19 @@ class Run:
     options: Options
     jobs: int | None = None
     cache: Path | None = None
+    transforms: Mapping[str, Any] = field(default_factory=dict)
+    # The pair that a chapter sets side by side. They are scored even if they may not be picked.
+    baseline: str | None = None
+    focus: str | None = None
+
+    @cached_property
+    def catalogue(self) -> dict[str, Candidate]:
+        return catalogue(self.transforms)
+
+    @property
+    def pair(self) -> dict[str, Candidate]:
+        names = [name for name in (self.baseline, self.focus) if name is not None]
+        return {n: self.catalogue[check_choice("candidate", n, self.catalogue)] for n in names}
 
     @cached_property
     def experiment(self) -> Experiment:
@@ -37,24 +50,25 @@ class Run:
         metric = METRICS[self.options.metric]
         if why := metric.domain.obstacle(self.dataset.y):
             raise InputError(f"{metric.label} cannot be used: {why}. Choose another metric.")
-        asked = chosen_candidates(self.options.candidates, metric)
+        asked = chosen_candidates(self.options.candidates, metric, self.transforms)
+        wanted = asked | self.pair
         if known is None or metric.name not in known.table:
-            scores = self._scores(asked, progress)
+            scores = self._scores(wanted, progress)
         else:
-            new = {n: c for n, c in asked.items() if n not in {*known.rows, *known.skipped}}
+            new = {n: c for n, c in wanted.items() if n not in {*known.rows, *known.skipped}}
             scores = known.joined(self._scores(new, progress)) if new else known
         return Ranking(self.dataset, scores, metric, asked)
 
     def remembered(self, what: Any, compute: Callable[[], Value]) -> Value:
-        """A user's own estimator may hide state that no key could hold, so it is never cached."""
-        folder = self.cache if isinstance(self.options.model, str) else None
-        return cached(folder, self._key(what), compute)
+        """A user's own estimators may hide state that no key could hold, so they are not cached."""
+        ours = isinstance(self.options.model, str) and not self.transforms
+        return cached(self.cache if ours else None, self.key(what), compute)
 
     def _scores(self, candidates: Mapping[str, Candidate], progress: Progress | None) -> Scores:
         what = ["scores", *candidates, *(metric.name for metric in shown_with(self.options.metric))]
         return self.remembered(what, lambda: evaluate(self.experiment, candidates, progress))
 
-    def _key(self, what: Any) -> Iterator[Any]:
+    def key(self, what: Any) -> Iterator[Any]:
         dataset = self.dataset
         yield from (code_fingerprint(), what, replace(self.options, metric="rmse"))
         yield from (dataset.target, dataset.readers, dataset.pool_rare, dataset.splitter)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from analysis.errors import check_choice
+from analysis.errors import NotApplicableError, check_choice
 from analysis.evaluation.verdicts import Gain, paired_gain
 
 # The training mean or median, whichever suits the metric, scored like a candidate.
@@ -38,6 +38,8 @@ class Scores:
 
     def values(self, name: str, column: str) -> np.ndarray:
         """One per split."""
+        if name in self.skipped:
+            raise NotApplicableError(f"'{name}' does not apply: {self.skipped[name]}.")
         rows = self.rows[check_choice("candidate", name, self.rows)]
         return self._columns[column][rows]
 

@@ -1,14 +1,26 @@
 """Paired gains over overlapping splits, and what they allow one to say."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy.special import stdtrit
 
+from analysis.text import NONE, amount, change, signed, span
+
 Verdict = Literal["baseline", "better", "worse", "equivalent", "inconclusive"]
 # Differences smaller than this many percent do not matter in practice.
 MARGIN = 1.0
+
+
+class Interval(NamedTuple):
+    """A gain's 95% interval, in percent."""
+
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return f"{signed(self.low)}% to {signed(self.high)}%"
 
 
 @dataclass(frozen=True)
@@ -26,14 +38,25 @@ class Score:
             return cls(np.nan, np.nan)
         return cls(float(values.mean()), float(values.std(ddof=1)))
 
+    def __str__(self) -> str:
+        return f"{amount(self.mean)} ± {amount(self.std, self.mean)}"
+
 
 @dataclass(frozen=True)
 class Gain:
     """Percent of the reference's mean error that is saved. None if the reference has no error."""
 
     percent: float | None
-    interval: tuple[float, float] | None
+    interval: Interval | None
     verdict: Verdict
+
+    def brief(self) -> str:
+        """For a table's cell, such as '+2.0 (−2.3 to 6.4)'."""
+        return NONE if self.percent is None else f"{change(self.percent)} ({span(self.interval)})"
+
+    def __str__(self) -> str:
+        known = self.percent is not None
+        return f"{change(self.percent)}% (95% interval {self.interval})" if known else NONE
 
 
 def standard_error(differences: np.ndarray, test_ratio: float) -> float:
@@ -52,7 +75,7 @@ def paired_gain(reference: np.ndarray, errors: np.ndarray, test_ratio: float, no
     gains = split_gains(reference, errors)
     mean = float(gains.mean())
     half = float(stdtrit(len(gains) - 1, 0.975)) * standard_error(gains, test_ratio)
-    interval = mean - half, min(mean + half, 100.0)  # No error falls below zero.
+    interval = Interval(mean - half, min(mean + half, 100.0))  # No error falls below zero.
     return Gain(mean, interval, verdict_of(*interval))
 
 

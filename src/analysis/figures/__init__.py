@@ -1,1 +1,30 @@
-"""Figures, drawn as SVG in one style."""
+"""Figures in one style. In a chapter, each takes its label and caption from the cell's options.
+
+Those about one table take a `Comparison`; those across tables take a mapping from titles to them.
+"""
+
+from analysis.figures.dataset import candidates, diagnostics, fits, gains, histograms
+from analysis.figures.grid import gain_grid
+from analysis.figures.style import colour, compact, drawing, gain_rows, histogram, name_rows, panels
+from analysis.figures.summary import candidate_heatmap, heatmap, overview, shift, trend
+
+__all__ = [
+    "candidate_heatmap",
+    "candidates",
+    "colour",
+    "compact",
+    "diagnostics",
+    "drawing",
+    "fits",
+    "gain_grid",
+    "gain_rows",
+    "gains",
+    "heatmap",
+    "histogram",
+    "histograms",
+    "name_rows",
+    "overview",
+    "panels",
+    "shift",
+    "trend",
+]

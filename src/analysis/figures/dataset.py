@@ -3,123 +3,122 @@
 from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from analysis.comparison import Comparison
-from analysis.evaluation.diagnostics import BoxCoxProfile, Holdout
-from analysis.evaluation.verdicts import MARGIN, Gain, split_gains
+from analysis.evaluation.verdicts import split_gains
 from analysis.figures import style
-from analysis.figures.style import colour, drawing, panels
-from analysis.models.candidates import Candidate
-from analysis.models.metrics import Metric
-from analysis.reporting.numbers import change, fixed
+from analysis.figures.style import Picture, drawing, panels
+from analysis.models.candidates import BASELINE
+from analysis.text import change, fixed
 
 DRAWN_POINTS = 4000
-# Losses past this many percent are marked at the edge, or they would squash the other intervals.
-WORST_SHOWN = -50.0
+
+
+def ink(result: Comparison, name: str) -> str:
+    return result.candidate(name).remedy.colour
+
+
+def scored_pair(result: Comparison) -> list[str]:
+    return [n for n in (result.baseline, result.focus) if not result.obstacle(n)] or [BASELINE]
+
+
+def scales(result: Comparison, names: Sequence[str]) -> list[str]:
+    """The distinct scales on which these candidates fit the target, each as a candidate's name."""
+    found = (result.candidate(name) for name in names)
+    return list(dict.fromkeys(c.base.name if c.transforms else BASELINE for c in found))
 
 
 @drawing
-def histograms(result: Comparison, transform: str) -> Figure:
-    figure, both = panels(1, 2, 2.3)
-    for axes, name, when in zip(both, ("raw", transform), ("Before", "After"), strict=True):
-        style.histogram(axes, result.diagnostics.target(name), colour(name))
-        axes.set_title(f"{when}: skewness {fixed(result.diagnostics.skewness(name))}")
-    both[0].set(xlabel=style.label(result.target, result.dataset.unit), ylabel="Rows")
-    both[1].set_xlabel(
-        Candidate.named(transform).transform.formula.format(style.label(result.target))
-    )
+def histograms(result: Comparison, names: Sequence[str] | None = None) -> Picture:
+    """The target as the baseline and the focus fit it, or as the candidates named do."""
+    names = scales(result, names or scored_pair(result))
+    figure, [row] = panels(1, len(names), 2.3, squeeze=False)
+    for axes, name in zip(row, names, strict=True):
+        style.histogram(axes, result.diagnostics.target(name), ink(result, name))
+        axes.set_title(f"{name}: skewness {fixed(result.diagnostics.skewness(name))}")
+        target = style.label(result.target, result.dataset.unit if name == BASELINE else "")
+        axes.set_xlabel(result.candidate(name).transform.formula.format(target))
+    row[0].set_ylabel("Rows")
     return figure
 
 
 @drawing
-def paired_gains(result: Comparison, rival: str) -> Figure:
-    figure, both = panels(1, len(result.metrics), 2.3, sharey=True)
-    for axes, metric in zip(both, (metric.name for metric in result.metrics), strict=True):
-        gain = result.gain(rival, metric=metric)
-        gains = split_gains(result.errors("raw", metric), result.errors(rival, metric))
+def gains(result: Comparison) -> Picture:
+    """The gain of the focus over the baseline on each split, with its mean and 95% interval."""
+    figure, row = panels(1, len(result.metrics), 2.3, sharey=True)
+    colour = ink(result, result.focus)
+    for axes, metric in zip(row, result.metrics, strict=True):
+        gain = result.pair_gain(metric.name)
         axes.axhline(0, color=style.MUTED, linewidth=0.7)
-        axes.axhspan(*gain.interval or (0, 0), color=colour(rival), alpha=0.15, linewidth=0)
-        axes.axhline(gain.percent, color=colour(rival), linewidth=1.2)
-        axes.plot(gains, "o", color=colour(rival), markersize=3.5)
-        axes.set(title=f"{metric.upper()}: {change(gain.percent)}%, {gain.verdict}", xlabel="Split")
+        if gain.percent is not None and gain.interval is not None:
+            errors = (result.errors(n, metric.name) for n in (result.baseline, result.focus))
+            axes.axhspan(*gain.interval, color=colour, alpha=0.15, linewidth=0)
+            axes.axhline(gain.percent, color=colour, linewidth=1.2)
+            axes.plot(split_gains(*errors), "o", color=colour, markersize=3.5)
+        axes.set(title=f"{metric.label}: {change(gain.percent)}%, {gain.verdict}", xlabel="Split")
         axes.locator_params(axis="x", integer=True, nbins=5)
-    both[0].set_ylabel("Gain over raw (%)")
+    row[0].set_ylabel(f"Gain over {result.baseline} (%)")
     return figure
 
 
 @drawing
-def fits(holdout: Holdout, names: Sequence[str], target: str, unit: str) -> Figure:
+def fits(result: Comparison) -> Picture:
+    """The pair's actual values and residuals against their predictions, on the first split."""
+    holdout, names, unit = result.diagnostics.holdout, scored_pair(result), result.dataset.unit
     figure, grid = panels(2, len(names), 4.0, sharex=True, sharey="row", squeeze=False)
     count = len(holdout.actual)
     rows = np.linspace(0, count - 1, min(count, DRAWN_POINTS)).astype(int)
     actual = holdout.actual[rows]
     dots = {"s": 5 if count > 1000 else 10, "alpha": 0.25 if count > 1000 else 0.55}
-    unit = f" ({style.label(unit, limit=22)})" if unit else ""
     for (top, bottom), name in zip(grid.T, names, strict=True):
         predicted = holdout.predicted[name][rows]
         for axes, values in ((top, actual), (bottom, actual - predicted)):
-            axes.scatter(predicted, values, color=colour(name), lw=0, rasterized=True, **dots)
+            axes.scatter(predicted, values, color=ink(result, name), lw=0, rasterized=True, **dots)
             style.compact(axes.xaxis, axes.yaxis, ticks=4)
         middle = float(np.median(predicted))
         top.axline((middle, middle), slope=1, color=style.INK, linewidth=0.7)
         bottom.axhline(0, color=style.INK, linewidth=0.7)
         top.set_title(name)
-        bottom.set_xlabel(f"Predicted {style.label(target, limit=24)}{unit}")
-    grid[0, 0].set_ylabel(f"Actual{unit}")
-    grid[1, 0].set_ylabel(f"Residual{unit}")
+        bottom.set_xlabel(f"Predicted {style.label(result.target, unit, limit=24)}")
+    grid[0, 0].set_ylabel(style.label("Actual", unit))
+    grid[1, 0].set_ylabel(style.label("Residual", unit))
     return figure
 
 
 @drawing
-def candidate_intervals(result: Comparison, metrics: Sequence[Metric]) -> Figure:
-    names = result.ranked
-    figure, both = panels(1, len(metrics), 0.9 + 0.18 * len(names), sharey=True)
-    for axes, metric in zip(both, metrics, strict=True):
-        interval_rows(axes, [(name, result.gain(name, metric=metric.name)) for name in names])
+def candidates(result: Comparison) -> Picture:
+    """Every candidate's gain over raw, with its 95% interval. Open dots use smearing."""
+    names, metrics = result.ranked, sorted(result.metrics, key=lambda m: m.name != result.metric)
+    smeared = [name for name in names if result.candidate(name).smeared]
+    figure, row = panels(1, len(metrics), 0.9 + 0.18 * len(names), sharey=True)
+    for axes, metric in zip(row, metrics, strict=True):
+        rows = [(n, result.gain(n, metric=metric.name), ink(result, n)) for n in names]
+        style.gain_rows(axes, rows, hollow=smeared)
         axes.set(title=f"{metric.label}: {metric.purpose}", xlabel="Gain over raw (%)")
-        style.name_rows(axes, names)
     return figure
 
 
-def interval_rows(axes: Axes, gains: Sequence[tuple[str, Gain]], clip: bool = True) -> None:
-    """One row per gain: its interval and mean, in the colour of the candidate named."""
-    style.mark_zero(axes, MARGIN)
-    axes.grid(axis="y", linewidth=0.5)
-    for row, (name, gain) in enumerate(gains):
-        if gain.percent is None or gain.interval is None:
-            continue
-        if clip and gain.percent < WORST_SHOWN:
-            axes.plot(WORST_SHOWN, row, "<", color=colour(name), markersize=5)
-            text = f"{change(gain.percent, 0)}%"
-            axes.annotate(text, (WORST_SHOWN, row), (6, 0), textcoords="offset points", va="center")
-            continue
-        ends = np.maximum(gain.interval, WORST_SHOWN) if clip else gain.interval
-        face = "white" if Candidate.named(name).smeared else colour(name)
-        axes.plot(ends, [row, row], color=colour(name), linewidth=1.6, solid_capstyle="butt")
-        axes.plot(gain.percent, row, "o", color=colour(name), markerfacecolor=face, markersize=4.5)
-
-
 @drawing
-def spread_and_profile(
-    holdout: Holdout, names: Sequence[str], profile: BoxCoxProfile | None, unit: str
-) -> Figure:
-    figure, [both] = panels(1, 2 if profile else 1, 2.5, squeeze=False)
-    left = both[0]
+def diagnostics(result: Comparison) -> Picture:
+    """The residuals' spread against the prediction, and the Box-Cox profile where there is one."""
+    spread, profile = result.diagnostics.holdout.spread, result.diagnostics.box_cox
+    wanted = (result.baseline, result.focus, result.candidate(result.recommended).base.name)
+    names = [name for name in dict.fromkeys(wanted) if name in spread]
+    figure, [row] = panels(1, 2 if profile else 1, 2.5, squeeze=False)
+    left = row[0]
     left.axhline(1, color=style.FAINT, linewidth=1.5)
     for name in names:
-        left.plot(*holdout.spread[name], "o-", color=colour(name), markersize=3, label=name)
-    left.set(title="Residual spread", xlabel=style.label("Prediction", unit))
+        left.plot(*spread[name], "o-", color=ink(result, name), markersize=3, label=name)
+    left.set(title="Residual spread", xlabel=style.label("Prediction", result.dataset.unit))
     left.set(ylabel="Spread ÷ overall spread", ylim=(0, 1.3 * left.get_ylim()[1]))
     left.legend(ncols=len(names), loc="upper left", handlelength=1.2, columnspacing=1)
     style.compact(left.xaxis, ticks=4)
     if profile:
-        right = both[1]
-        right.axvspan(*profile.interval, color=colour("box-cox"), alpha=0.3, linewidth=0)
-        right.plot(profile.powers, profile.log_likelihoods, color=colour("box-cox"))
+        right, colour = row[1], style.colour("box-cox")
+        right.axvspan(*profile.interval, color=colour, alpha=0.3, linewidth=0)
+        right.plot(profile.powers, profile.log_likelihoods, color=colour)
         for power, name in ((0, "log"), (1, "raw")):
-            right.axvline(power, color=colour(name), linewidth=0.7, linestyle=":")
+            right.axvline(power, color=style.colour(name), linewidth=0.7, linestyle=":")
             where = ("data", "axes fraction")
             right.annotate(name, (power, 0.03), (3, 0), where, textcoords="offset points")
         right.set(title=f"Box-Cox profile: λ = {fixed(profile.power)}", xlabel="Power λ")

@@ -2,7 +2,8 @@
 
 import io
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any, ParamSpec
 
@@ -13,13 +14,17 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from analysis.models.candidates import Candidate
-from analysis.text import printable, shortened
+from analysis.evaluation.verdicts import MARGIN, Gain
+from analysis.models.candidates import catalogue
+from analysis.quarto import image_format
+from analysis.text import change, printable, shortened
 
 Arguments = ParamSpec("Arguments")
 WIDTH = 7.0
 INK, MUTED, FAINT = "#1f2933", "#66727d", "#e4e9ed"
 GOOD, BAD = "#0072b2", "#d55e00"
+# Losses past this many percent are marked at the edge, or they would squash the other intervals.
+WORST_SHOWN = -50.0
 _SETTINGS: Any = {
     "font.family": "sans-serif",
     "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
@@ -47,32 +52,57 @@ _SETTINGS: Any = {
 }
 
 
-def drawing(draw: Callable[Arguments, Figure]) -> Callable[Arguments, bytes]:
-    """Run a function that draws in the shared style, and return its figure as SVG."""
+@contextmanager
+def _styled() -> Iterator[None]:
+    with mpl.rc_context(), warnings.catch_warnings():
+        mpl.rcdefaults()
+        mpl.rcParams.update(_SETTINGS)
+        # Text stays text in the SVG, so the reader's fonts supply any missing glyph.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+        yield
+
+
+class Picture(Figure):
+    """A Matplotlib figure that keeps the shared style whenever it is shown or saved."""
+
+    def savefig(self, *arguments: Any, **keywords: Any) -> None:
+        with _styled():
+            super().savefig(*arguments, **keywords)
+
+    def image(self, kind: str) -> bytes:
+        """As "svg" or "png". The same figure always gives the same bytes."""
+        output, undated = io.BytesIO(), {"Date": None, "Creator": None}
+        self.savefig(output, format=kind, dpi=170, metadata=undated if kind == "svg" else None)
+        return output.getvalue()
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import SVG, Image, display
+
+        kind = image_format()
+        display((SVG if kind == "svg" else Image)(self.image(kind)))
+
+
+def drawing(draw: Callable[Arguments, Picture]) -> Callable[Arguments, Picture]:
+    """Decorates a function that draws on `panels`, so that it does so in the shared style."""
 
     @wraps(draw)
-    def styled(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> bytes:
-        with mpl.rc_context(), warnings.catch_warnings():
-            mpl.rcdefaults()
-            mpl.rcParams.update(_SETTINGS)
-            # Text stays text in the SVG, so the reader's fonts supply any missing glyph.
-            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
-            output = io.BytesIO()
-            figure = draw(*arguments, **keywords)
-            figure.savefig(output, format="svg", dpi=170, metadata={"Date": None, "Creator": None})
-        return output.getvalue()
+    def styled(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Picture:
+        with _styled():
+            return draw(*arguments, **keywords)
 
     return styled
 
 
-def panels(rows: int, columns: int, height: float, **keywords: Any) -> tuple[Figure, Any]:
-    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+def panels(rows: int, columns: int, height: float, **keywords: Any) -> tuple[Picture, Any]:
+    """A figure as wide as the page, and its axes. `keywords` go to Matplotlib's `subplots`."""
+    figure = Picture(figsize=(WIDTH, height), layout="constrained")
     figure.get_layout_engine().set(wspace=0.06, hspace=0.06)  # type: ignore[union-attr, call-arg]
     return figure, figure.subplots(rows, columns, **keywords)
 
 
 def colour(candidate: str) -> str:
-    return Candidate.named(candidate).remedy.colour
+    """The colour that a built-in candidate has in every figure."""
+    return catalogue()[candidate].remedy.colour
 
 
 def label(text: str, unit: str = "", limit: int = 36) -> str:
@@ -97,6 +127,7 @@ def compact(*axes: Axis, ticks: int = 5) -> None:
 
 
 def histogram(axes: Axes, values: np.ndarray, fill: str, bins: int = 40) -> None:
+    """With at most `bins` bars, or one for each of a few whole numbers."""
     distinct = np.unique(values[:2000])
     edges: Any = int(np.clip(2 * len(values) ** 0.45, 8, bins))
     if 1 < len(distinct) <= edges and (np.diff(distinct) % 1 == 0).all() and np.ptp(values) < 60:
@@ -114,7 +145,26 @@ def name_rows(axes: Axes, names: Iterable[str]) -> None:
     axes.spines["left"].set_visible(False)
 
 
-def mark_zero(axes: Axes, margin: float) -> None:
-    """A line at no gain, in a band of gains too small to matter."""
-    axes.axvspan(-margin, margin, color=FAINT, linewidth=0, zorder=0)
+def gain_rows(
+    axes: Axes, gains: Iterable[tuple[str, Gain, str]], hollow: Container[str] = ()
+) -> None:
+    """A row for each (name, gain, colour): its interval, and a dot at its mean.
+
+    Gains too small to matter lie in a grey band. An arrowhead marks a loss that is off the scale.
+    """
+    gains = list(gains)
+    axes.axvspan(-MARGIN, MARGIN, color=FAINT, linewidth=0, zorder=0)
     axes.axvline(0, color=MUTED, linewidth=0.7, zorder=1)
+    axes.grid(axis="y", linewidth=0.5)
+    for row, (name, gain, ink) in enumerate(gains):
+        if gain.percent is None or gain.interval is None:
+            continue
+        if gain.percent < WORST_SHOWN:
+            axes.plot(WORST_SHOWN, row, "<", color=ink, markersize=5)
+            text = f"{change(gain.percent, 0)}%"
+            axes.annotate(text, (WORST_SHOWN, row), (6, 0), textcoords="offset points", va="center")
+            continue
+        ends, face = np.maximum(gain.interval, WORST_SHOWN), "white" if name in hollow else ink
+        axes.plot(ends, [row, row], color=ink, linewidth=1.6, solid_capstyle="butt")
+        axes.plot(gain.percent, row, "o", color=ink, markerfacecolor=face, markersize=4.5)
+    name_rows(axes, [name for name, _, _ in gains])

@@ -1,7 +1,8 @@
 """The ways of treating a target that are compared, and where each one applies."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from analysis.errors import check_choice
 from analysis.models.learners import Learner
 from analysis.models.losses import LOSSES, SQUARED, Loss
 from analysis.models.metrics import Metric
+from analysis.models.own_transforms import own_transforms
 from analysis.models.transforms import TRANSFORMS, Transform
 
 BASELINE = "raw"
@@ -23,8 +25,9 @@ class Candidate:
     loss: Loss = SQUARED
 
     @classmethod
-    def named(cls, name: str) -> "Candidate":
-        return catalogue()[check_choice("candidate", name, catalogue())]
+    def named(cls, name: str, own: Mapping[str, Any] | None = None) -> "Candidate":
+        known = catalogue(own)
+        return known[check_choice("candidate", name, known)]
 
     @property
     def transforms(self) -> bool:
@@ -60,23 +63,27 @@ class Candidate:
         return self.remedy.domain.obstacle(y)
 
 
-def catalogue() -> dict[str, Candidate]:
-    """Every candidate by name, in the standard order."""
+def catalogue(own: Mapping[str, Any] | None = None) -> dict[str, Candidate]:
+    """Every candidate by name, in the standard order. `own` holds a user's own transformers."""
+    taken = ["constant", *TRANSFORMS, *(loss.name for loss in LOSSES)]
     candidates = [
         Candidate(transform, smeared)
-        for transform in TRANSFORMS.values()
+        for transform in (*TRANSFORMS.values(), *own_transforms(own or {}, taken))
         for smeared in (False, True)[: 1 + transform.smears]
     ]
     candidates += [Candidate(loss.link, loss=loss) for loss in LOSSES]
     return {candidate.name: candidate for candidate in candidates}
 
 
-def chosen_candidates(wanted: Iterable[str], metric: Metric) -> dict[str, Candidate]:
+def chosen_candidates(
+    wanted: Iterable[str], metric: Metric, own: Mapping[str, Any]
+) -> dict[str, Candidate]:
     """Those named, beside the baseline. By default all, but for losses made for another metric."""
-    known = catalogue()
+    known = catalogue(own)
     # Names may come joined by commas, as on the command line.
     names = [name.strip() for item in wanted for name in item.split(",")]
     names = [check_choice("candidate", name, known) for name in names] or [
         name for name, candidate in known.items() if candidate.loss.aim in ("mean", metric.aim)
     ]
-    return {name: known[name] for name in known if name in (BASELINE, *names)}
+    unnamed = set(own) - {known[name].base.name for name in names}
+    return {name: known[name] for name in known if name in (BASELINE, *names, *unnamed)}

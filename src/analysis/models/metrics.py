@@ -43,8 +43,9 @@ METRICS = {
         Metric("mae", "typical cases", "median", np.median, lambda y, p: np.abs(y - p)),
     )
 }
+# Every comparison is scored by these, and by the one that it is judged by.
+STANDARD = ("rmse", "mae")
 
 
 def shown_with(chosen: str) -> list[Metric]:
-    """The metrics that a comparison scores: RMSE, MAE and the one that it is judged by."""
-    return [METRICS[name] for name in dict.fromkeys(["rmse", "mae", chosen])]
+    return [METRICS[name] for name in dict.fromkeys([*STANDARD, chosen])]

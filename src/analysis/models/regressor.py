@@ -34,6 +34,8 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
         Calibrate for `predict_interval`, at the cost of five more fits.
     random_state : int
         Seeds the inner folds and the named models.
+    transforms : dict or None
+        Your own scikit-learn transformers of the target, by a name that `method` may then take.
 
     Examples
     --------
@@ -50,12 +52,14 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
         clip: str = "wide",
         intervals: bool = False,
         random_state: int = 0,
+        transforms: dict[str, Any] | None = None,
     ) -> None:
         self.regressor = regressor
         self.method = method
         self.clip = clip
         self.intervals = intervals
         self.random_state = random_state
+        self.transforms = transforms
 
     def fit(self, X: Any, y: Any, *, groups: Any = None, times: Any = None) -> Self:
         """`groups` or `times`, one per row, shape the inner folds."""
@@ -120,7 +124,7 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
         return candidate, scores
 
     def _candidate(self) -> Candidate:
-        return Candidate.named(self.method)
+        return Candidate.named(self.method, self.transforms)
 
     def _model(self) -> Any:
         needs_ours = is_least_squares(self.regressor) and not self._candidate().transforms
@@ -139,7 +143,7 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        candidate = catalogue().get(self.method)
+        candidate = catalogue(self.transforms).get(self.method)
         if candidate is None:
             return tags
         if hasattr(self._model(), "__sklearn_tags__"):

@@ -43,8 +43,10 @@ class Transform(ABC):
 
     def smearing(self, residuals: np.ndarray, y: np.ndarray, bounds: Bounds) -> Smearing:
         """The function z → mean of inverse(z + residual) (Duan 1983)."""
-        grid = np.linspace(y.min(), y.max(), Tabulated.POINTS)
-        return Tabulated.build(self.inverse, residuals, self.forward(grid), bounds)
+        # Points even on both scales leave no wide gap, whichever way the transform bends.
+        even = self.forward(np.linspace(y.min(), y.max(), Tabulated.POINTS))
+        grid = np.union1d(even, np.linspace(even[0], even[-1], Tabulated.POINTS))
+        return Tabulated.build(self.inverse, residuals, grid, bounds)
 
 
 TRANSFORMS: dict[str, Transform] = {}

@@ -1,7 +1,10 @@
 """What a report is made of. All text here is literal: no format may interpret it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+_NUMBER = re.compile(r"[▲▼ ]*[-+−<]?\d[\d.,e+−]*%?([ ·±(].*|)")
 
 
 @dataclass(frozen=True)
@@ -40,24 +43,40 @@ class Link:
 
 @dataclass(frozen=True)
 class Table:
-    """`align` has an l or an r for each column. `marked` is the row to emphasise."""
+    """Cells of text. `marked` holds the rows to emphasise."""
 
-    label: str
-    caption: str
     columns: Sequence[str]
     rows: Sequence[Sequence[str]]
-    align: str
-    marked: int | None = None
+    marked: Sequence[int] = ()
+    label: str = ""
+    caption: str = ""
+    # An l or an r for each column, where the cells cannot tell.
+    sides: str = ""
+
+    @property
+    def align(self) -> str:
+        """For each column, r if it holds mostly numbers, or else l. The first names the rows."""
+        if self.sides:
+            return self.sides
+        filled = ([c for c in cells if c not in "–"] for cells in zip(*self.rows, strict=True))
+        numeric = [2 * sum(bool(_NUMBER.fullmatch(c)) for c in cs) >= len(cs) for cs in filled]
+        return "".join("lr"[side] for side in [False, *numeric[1:]]).ljust(len(self.columns), "l")
+
+    def captioned(self, label: str, caption: str) -> "Table":
+        return replace(self, label=label, caption=caption)
 
 
 @dataclass(frozen=True)
 class Figure:
-    """`alt` ends up in attributes that Quarto expands, so it never holds a user's text."""
+    """`alt` ends up in attributes that Quarto expands, so it never holds a user's text.
+
+    `draw` gives the image in a format: "svg" or "png".
+    """
 
     label: str
     caption: str
     alt: str
-    svg: bytes
+    draw: Callable[[str], bytes]
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,7 @@ from analysis.text import signed
 
 
 def interval_text(gain: Gain) -> str:
-    low, high = gain.interval or (0, 0)
-    return f"95% interval {signed(low)}% to {signed(high)}%"
+    return f"95% interval {gain.interval}"
 
 
 def verdict_sentences(ranking: Ranking) -> list[str]:

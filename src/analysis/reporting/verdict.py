@@ -9,9 +9,8 @@ from analysis.models.candidates import BASELINE
 from analysis.models.metrics import shown_with
 from analysis.reporting.blocks import Block, Bullets, Callout, Heading, Paragraph, Table
 from analysis.reporting.notes import Spelling, as_flag, note
-from analysis.reporting.numbers import NONE, amount, change, share, span
 from analysis.reporting.sentences import verdict_sentences
-from analysis.text import counted, listed, names, quoted
+from analysis.text import NONE, amount, change, counted, listed, names, quoted, share, span
 
 
 def verdict_blocks(
@@ -60,14 +59,13 @@ def ranked_table(ranking: Ranking) -> Table:
         rows.append([name, errors[0], *gains[:2], gain.verdict, errors[1], gains[2], *rest])
     columns = ["Candidate", first.label, "Gain %", "95% interval", "Verdict", second.label]
     return Table(
+        [*columns, "Gain %", "Total", "Clipped"],
+        rows,
+        [ranking.ranked.index(ranking.recommended)],
         "ranking",
         f"Candidates by mean test {first.label}, with the recommended one marked. Gain is the "
         "error saved against raw. Total is predicted over actual. Clipped is the share of "
         "predictions that were capped.",
-        [*columns, "Gain %", "Total", "Clipped"],
-        rows,
-        "lrrrlrrrr",
-        ranking.ranked.index(ranking.recommended),
     )
 
 

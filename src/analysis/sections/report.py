@@ -5,47 +5,38 @@ from pathlib import Path
 from analysis.comparison import Comparison
 from analysis.errors import InputError
 from analysis.files import check_report_path, write_atomically
+from analysis.models.candidates import BASELINE
 from analysis.reporting import verdict
 from analysis.reporting.blocks import Block, Code, Heading, Paragraph
-from analysis.sections import data as data_sections
-from analysis.sections import results as result_sections
+from analysis.sections import data, results
 from analysis.sections.snippet import fitting_code
 from analysis.text import counted
 
 
 def report_blocks(result: Comparison) -> list[Block]:
-    dataset, diagnostics = result.dataset, result.diagnostics
-    preferred = (result.recommended, "log1p", *result.ranked)
-    rival = next((name for name in preferred if name != "raw" and name in result.candidates), None)
-    metrics = sorted(result.metrics, key=lambda metric: metric.name != result.metric)
-    blocks: list[Block] = [
-        *verdict.answer(result.ranking, result.findings),
-        *result_sections.all_candidates(result, metrics),
-        verdict.ranked_table(result.ranking),
+    ranking, findings = result.ranking, result.findings
+    is_new = result.recommended not in (BASELINE, result.baseline)
+    pair = result.under(focus=result.recommended) if is_new else result
+    return [
+        *verdict.answer(ranking, findings),
+        *results.all_candidates(result),
+        verdict.ranked_table(ranking),
         Paragraph(verdict.splits_text(result.splits)),
         Heading("What was done to the data"),
-        *data_sections.source(dataset),
-        verdict.notes(result.ranking, result.findings),
-        data_sections.columns_table(dataset),
-        data_sections.preprocessing_table(result),
-        *data_sections.cleaning(dataset),
+        *data.source(result),
+        verdict.notes(ranking, findings),
+        data.columns(result),
+        *data.preparation(result),
         Heading("The shape of the target"),
-        *result_sections.shape(result),
-        Heading(f"Raw against {rival}" if rival else "The fit"),
-    ]
-    if rival:
-        blocks += [
-            result_sections.scores_table(result, rival),
-            *result_sections.paired(result, rival),
-        ]
-    return [
-        *blocks,
-        result_sections.fits(result, diagnostics, rival),
-        result_sections.per_split_download(result),
+        *results.shape(result, (BASELINE, results.log_like(result))),
+        Heading(results.pair_title(pair)),
+        *results.scores(pair),
+        results.fits(pair),
+        results.per_split(result),
         Heading("Why"),
-        *result_sections.explanation(result, diagnostics),
+        *results.explanation(result),
         Heading("Prediction intervals"),
-        *result_sections.intervals(result, diagnostics),
+        *results.intervals(result),
         Heading("Fit the recommended model"),
         Code(fitting_code(result)),
     ]

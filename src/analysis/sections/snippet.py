@@ -8,13 +8,25 @@ from analysis.comparison import Comparison
 READING = ("encoding", "sheet", "header")
 
 
+class _Name(str):
+    """A variable that the reader supplies."""
+
+    __repr__ = str.__str__
+
+
 def fitting_code(result: Comparison) -> str:
     """Every value is written with `repr`, so no name can become code."""
     name, path = result.recommended, result.dataset.path
     options = result.options.changed() | {"candidates": [name]}
     lines = ["from analysis import compare" + (", read_table" if path else ""), ""]
     if not isinstance(result.options.model, str):
-        lines.append(f"# `estimator` is your {type(result.options.model).__name__}.")
+        lines.append(f"# `estimator` is your {result.model_name}.")
+        options["model"] = _Name("estimator")
+    if result.transforms:
+        lines.append("# `transforms` holds your own transformers.")
+        options["transforms"] = _Name("transforms")
+    if result.dataset.keys is not None:
+        options["spec"] = dict(result.dataset.keys)
     if path is None:
         lines.append("# `frame` is the DataFrame that was compared.")
         data = rows = "frame"
@@ -42,10 +54,7 @@ def fitting_code(result: Comparison) -> str:
 
 
 def _call(function: str, first: str, keywords: dict[str, Any]) -> str:
-    arguments = [first] + [
-        f"{key}={'estimator' if hasattr(value, 'get_params') else repr(value)}"
-        for key, value in keywords.items()
-    ]
+    arguments = [first, *(f"{key}={value!r}" for key, value in keywords.items())]
     if len(", ".join(arguments)) < 66:
         return f"{function}({', '.join(arguments)})"
     return f"{function}(\n" + "".join(f"    {argument},\n" for argument in arguments) + ")"

@@ -25,8 +25,10 @@ def escape(text: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", printable(text).strip())
 
 
-def to_markdown(blocks: Iterable[Block], prefix: str) -> tuple[str, dict[str, bytes]]:
-    """`prefix` makes labels and file names unique in the book."""
+def to_markdown(
+    blocks: Iterable[Block], prefix: str, image: str = "svg"
+) -> tuple[str, dict[str, bytes]]:
+    """`prefix` makes labels and file names unique in the book. `image` is the figures' format."""
     parts, files = [], {}
     for block in blocks:
         match block:
@@ -44,15 +46,19 @@ def to_markdown(blocks: Iterable[Block], prefix: str) -> tuple[str, dict[str, by
                 parts.append(f"{fence}{{.text shortcodes=false}}\n{text}\n{fence}")
             case Link(text, url):
                 parts.append(f"[{escape(text)}](<{url}>)")
-            case Table():
-                parts.append(_table(block, prefix))
-            case Figure(label, caption, alt, svg):
+            case Table(label=""):
+                parts.append(_table(block))
+            case Table(label=label, caption=caption):
+                parts.append(
+                    f"::: {{#tbl-{prefix}-{label}}}\n{_table(block)}\n\n{escape(caption)}\n:::"
+                )
+            case Figure(label, caption, alt, draw):
                 name = f"{prefix}-{label}"
-                files[f"{name}.svg"] = svg
+                files[f"{name}.{image}"] = draw(image)
                 attributes = f'#fig-{name} fig-alt="{alt}" width=100%'
-                parts.append(f"![{escape(caption)}](/{FOLDER}/{name}.svg){{{attributes}}}")
+                parts.append(f"![{escape(caption)}](/{FOLDER}/{name}.{image}){{{attributes}}}")
             case Download(label, text, csv):
-                name = f"{prefix}-{label}.csv"
+                name = f"{prefix}-{label}.csv".removeprefix("-" * (not prefix))
                 files[name] = csv
                 parts.append(
                     '::: {.content-visible when-format="html"}\n'
@@ -63,7 +69,7 @@ def to_markdown(blocks: Iterable[Block], prefix: str) -> tuple[str, dict[str, by
     return "\n\n".join(parts), files
 
 
-def _table(table: Table, prefix: str) -> str:
+def _table(table: Table) -> str:
     def line(cells: Iterable[str], strong: bool = False) -> str:
         escaped = (escape(cell) for cell in cells)
         return "| " + " | ".join(f"**{c}**" if strong and c else c for c in escaped) + " |"
@@ -71,13 +77,12 @@ def _table(table: Table, prefix: str) -> str:
     # Pandoc takes the columns' relative widths from these dashes. Headings may wrap; cells,
     # up to a point, should not.
     widths = [
-        max(len(head) + 1 if len(head) < 13 else 11, *(min(len(cell), 48) for cell in cells)) + 3
+        max(len(head) + 1 if len(head) < 13 else 11, 0, *(min(len(c), 48) for c in cells)) + 3
         for head, *cells in zip(table.columns, *table.rows, strict=True)
     ]
     rule = [
         ":" + "-" * 3 * width if side == "l" else "-" * 3 * width + ":"
         for width, side in zip(widths, table.align, strict=True)
     ]
-    body = [line(row, place == table.marked) for place, row in enumerate(table.rows)]
-    lines = "\n".join([line(table.columns), f"|{'|'.join(rule)}|", *body])
-    return f"::: {{#tbl-{prefix}-{table.label}}}\n{lines}\n\n{escape(table.caption)}\n:::"
+    body = [line(row, place in table.marked) for place, row in enumerate(table.rows)]
+    return "\n".join([line(table.columns), f"|{'|'.join(rule)}|", *body])

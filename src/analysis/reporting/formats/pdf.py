@@ -2,26 +2,20 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import matplotlib
 import typst
 
-from analysis.reporting.blocks import Block, Code, Download
+from analysis.reporting.blocks import Block, Code, Download, Figure, Table
 from analysis.text import printable
 
 TEMPLATE = Path(__file__).parents[1] / "templates" / "report.typ"
 
 
 def to_pdf(title: str, subtitle: str, blocks: Sequence[Block]) -> bytes:
-    content = [
-        {"kind": type(block).__name__}
-        | (asdict(block) if isinstance(block, Code) else _plain(asdict(block)))
-        for block in blocks
-        if not isinstance(block, Download)
-    ]
+    content = [_content(block) for block in blocks if not isinstance(block, Download)]
     report = {"title": printable(title), "subtitle": printable(subtitle), "blocks": content}
     fonts: Any = [str(Path(matplotlib.get_data_path()) / "fonts" / "ttf")]
     return typst.compile(
@@ -31,11 +25,17 @@ def to_pdf(title: str, subtitle: str, blocks: Sequence[Block]) -> bytes:
     )
 
 
+def _content(block: Block) -> dict[str, Any]:
+    content: dict[str, Any] = {"kind": type(block).__name__} | vars(block)
+    if isinstance(block, Figure):
+        content["svg"] = content.pop("draw")("svg").decode()
+    elif isinstance(block, Table):
+        content["align"] = block.align
+    verbatim = "text" if isinstance(block, Code) else "svg"
+    return {key: value if key == verbatim else _plain(value) for key, value in content.items()}
+
+
 def _plain(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
-    if isinstance(value, bytes):
-        return value.decode()
     return printable(value) if isinstance(value, str) else value

@@ -38,11 +38,11 @@ def to_terminal(blocks: Iterable[Block]) -> str:
 def _table(table: Table) -> str:
     rows = [[printable(cell) for cell in row] for row in (table.columns, *table.rows)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = []
+    lines, align = [], table.align
     for place, row in enumerate(rows, -1):
         cells = [
             cell.ljust(width) if side == "l" else cell.rjust(width)
-            for cell, width, side in zip(row, widths, table.align, strict=True)
+            for cell, width, side in zip(row, widths, align, strict=True)
         ]
-        lines.append(("* " if place == table.marked else "  ") + "  ".join(cells).rstrip())
+        lines.append(("* " if place in table.marked else "  ") + "  ".join(cells).rstrip())
     return "\n".join(lines)

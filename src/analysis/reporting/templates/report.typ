@@ -36,7 +36,7 @@
     set text(size: 9pt)
     let sides = item.align.clusters().map(side => if side == "l" { left } else { right })
     let cells = item.rows.enumerate().map(((place, row)) => {
-      if place == item.marked { row.map(strong) } else { row }
+      if place in item.marked { row.map(strong) } else { row }
     })
     block(breakable: item.rows.len() > 18, below: 1.4em, table(
       columns: if sides.len() <= 5 { (1fr,) * sides.len() } else { (1fr,) + (auto,) * (sides.len() - 1) },

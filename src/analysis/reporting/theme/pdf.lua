@@ -11,6 +11,18 @@ function Str(word)
   end
 end
 
+-- The PDF's metadata needs the date as numbers.
+function Meta(meta)
+  local unprotected = { RawInline = function(raw) return pandoc.Str(raw.text:sub(3, -3)) end }
+  local written = meta.date and pandoc.utils.stringify(pandoc.Inlines(meta.date):walk(unprotected))
+  local iso = written and pandoc.utils.normalize_date(written)
+  if iso and #iso == 10 then
+    local parts = ("year: %d, month: %d, day: %d"):format(iso:match("(%d+)-(%d+)-(%d+)"))
+    meta["date-parts"] = pandoc.RawInline("typst", parts)
+    return meta
+  end
+end
+
 -- Callouts get the look that they have on the site.
 local colours = { note = { "#0072b2", "#eef5fa" }, warning = { "#d55e00", "#fdf3ea" } }
 

@@ -5,7 +5,20 @@
 #let part(title) = part-name.update(title)
 #let appendices(title, body, hide-parent: false) = body
 
-#set document(title: [$title$])
+// A PDF's metadata takes plain text.
+#let plain(it) = if type(it) == str { it } else if it.has("text") { plain(it.text) } else if it.has("children") {
+  it.children.map(plain).join(default: "")
+} else if it.has("body") { plain(it.body) } else if it.has("child") { plain(it.child) } else if it.func() == smartquote {
+  if it.at("double", default: true) { "\"" } else { "’" }
+} else { " " }
+#let authors = ($for(by-author)$(name: [$it.name.literal$], places: ($for(it.affiliations)$[$it.name$], $endfor$)), $endfor$)
+#set document(title: [$title$], author: authors.map(author => plain(author.name)))
+$if(abstract)$
+#set document(description: [$abstract$])
+$endif$
+$if(date-parts)$
+#set document(date: datetime($date-parts$))
+$endif$
 #set page(
   paper: "a4",
   margin: (x: 2.4cm, top: 2.1cm, bottom: 2.1cm),
@@ -63,13 +76,22 @@
 #show table.cell.where(y: 0): set text(weight: "bold")
 #set table.cell(breakable: false)
 
-#v(3.2cm)
+#v($if(abstract)$1cm$else$3.2cm$endif$)
 #block(text(size: 34pt, weight: "bold", fill: ink, hyphenate: false, par(justify: false, leading: 0.4em)[$title$]))
 $if(subtitle)$
 #block(above: 1.6em, text(size: 15pt, fill: muted, par(justify: false)[$subtitle$]))
 $endif$
+#for author in authors {
+  block(above: 1.1em, text(size: 12pt, author.name) + author.places.map(place => text(fill: muted)[ · #place]).join())
+}
+$if(date)$
+#block(above: 1.1em, text(fill: muted)[$date$])
+$endif$
 #v(0.6cm)
 #line(length: 100%, stroke: 1pt + ink)
 #v(0.6cm)
+$if(abstract)$
+#block(below: 0.9cm)[$abstract$]
+$endif$
 #show outline.entry: set block(above: 0.95em)
 #outline(title: none, depth: 1)

@@ -1,20 +1,19 @@
 project:
-  type: book
+  # A Quarto book with the defaults in _extensions/skewlab/. Whatever you set here wins over them.
+  type: skewlab
   output-dir: _site
-
-metadata-files:
-  - theme/theme.yml
 
 format:
   html:
-    theme: [default, theme/site.scss]
+    theme: [default, _extensions/skewlab/site.scss]
   typst:
-    template-partials: [theme/typst-show.typ]
-    filters: [theme/pdf.lua]
+    template-partials: [_extensions/skewlab/typst-show.typ]
+    filters: [_extensions/skewlab/pdf.lua]
 
 book:
   title: Should we transform the target?
   subtitle: A comparison on held-out rows
+  # author, date and abstract go here, and reach the first page and the PDF's title page.
   output-file: book
   downloads: [pdf]
   search: true

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap, SymLogNorm
-from matplotlib.figure import Figure
 
 from analysis.figures import style
-from analysis.reporting.numbers import change
+from analysis.text import change
 
 LIMIT = 40.0
 _MAP = LinearSegmentedColormap.from_list(
@@ -16,10 +15,14 @@ _MAP = LinearSegmentedColormap.from_list(
 
 
 @style.drawing
-def gain_heatmap(
-    gains: np.ndarray, rows: Sequence[str], columns: Sequence[str], row_height: float = 0.27
-) -> Figure:
-    """NaN marks a cell that does not apply."""
+def gain_grid(
+    gains: np.ndarray,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    row_height: float = 0.27,
+    over: str = "raw",
+) -> style.Picture:
+    """Gains in percent, as coloured and numbered cells. NaN marks one that does not apply."""
     crowded = len(columns) > 6
     figure, axes = style.panels(1, 1, (1.15 if crowded else 0.5) + row_height * max(len(rows), 3))
     norm = SymLogNorm(5, vmin=-LIMIT, vmax=LIMIT)
@@ -50,7 +53,7 @@ def gain_heatmap(
         mesh, ticks=ticks, shrink=min(1, 1.6 / (row_height * len(rows))), aspect=14, pad=0.02
     )
     bar.set_ticklabels([change(tick, 0) for tick in ticks])
-    bar.set_label("Gain over raw (%)" if len(rows) > 3 else "Gain (%)")
+    bar.set_label(f"Gain over {over} (%)" if len(rows) > 3 else "Gain (%)")
     bar.minorticks_off()
     bar.ax.spines[:].set_visible(False)
     return figure

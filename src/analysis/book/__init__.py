@@ -1,0 +1,21 @@
+"""What a book's chapters call.
+
+page = book.dataset("diamonds")
+page["finding"]
+"""
+
+import sys
+
+from analysis.book.display import Section, download, load_ipython_extension
+from analysis.book.pages import Page, Summary, dataset, summary
+from analysis.book.work import cached, each
+from analysis.quarto import running_chapter
+
+__all__ = ["Page", "Section", "Summary", "cached", "dataset", "download", "each", "summary"]
+
+if (
+    running_chapter()
+    and "IPython" in sys.modules
+    and (_shell := sys.modules["IPython"].get_ipython())
+):
+    load_ipython_extension(_shell)

@@ -1,0 +1,97 @@
+"""How values look in a chapter: as Markdown in which users' text stays text."""
+
+import hashlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analysis.comparison import Comparison
+from analysis.errors import InputError
+from analysis.evaluation.verdicts import Gain, Interval, Score
+from analysis.files import write_atomically
+from analysis.freshness.needs import Need
+from analysis.freshness.watch import WATCH
+from analysis.quarto import book_root, image_format
+from analysis.reporting.blocks import Block, Download, Table
+from analysis.reporting.formats.markdown import FOLDER, escape, to_markdown
+from analysis.reporting.formats.spreadsheet import to_csv
+from analysis.reporting.frames import frame_table
+from analysis.reporting.verdict import answer
+from analysis.text import NONE, brief
+
+
+@dataclass(frozen=True)
+class Section:
+    """Ready-made Markdown, to show as the last line of a cell."""
+
+    markdown: str
+
+    def _repr_markdown_(self) -> str:
+        return self.markdown
+
+
+def section(blocks: Iterable[Block], prefix: str = "", unique: bool = False) -> Section:
+    """With `unique`, files are named by their content, since others may share the prefix."""
+    markdown, files = to_markdown(blocks, prefix, image_format())
+    for name, content in files.items():
+        path = book_root() / FOLDER / name
+        if unique:
+            path = path.with_stem(f"{path.stem}-{hashlib.sha256(content).hexdigest()[:8]}")
+            markdown = markdown.replace(f"(/{FOLDER}/{name})", f"(/{FOLDER}/{path.name})")
+        _publish(path, content)
+    return Section(markdown or "<!-- Nothing to show. -->")
+
+
+def download(frame: pd.DataFrame, name: str, text: str) -> Section:
+    """A link that offers a table, without its index, as `generated/NAME.csv`."""
+    if not name.replace("-", "_").isidentifier():
+        raise InputError("A download's name takes letters, digits, - and _.")
+    return section([Download(name, text, to_csv(frame))])
+
+
+def _publish(path: Path, content: bytes) -> None:
+    """Put a file where Quarto finds it. An unchanged one keeps its date, for previews."""
+    with WATCH.paused():
+        if not path.exists() or path.read_bytes() != content:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(path, content)
+    WATCH.need(Need("source", str(path)))
+
+
+def _number(value: float) -> str:
+    return escape(brief(value) if np.isfinite(value) else NONE)
+
+
+def _table(table: Table) -> str:
+    return section([table]).markdown
+
+
+def _comparison(result: Comparison) -> str:
+    return section(answer(result.ranking, result.findings)).markdown
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """pandas' own HTML would load scripts from another host, and overflow the PDF's page."""
+    writers: dict[type, Callable[[Any], str]] = {
+        **dict.fromkeys((str, np.integer, np.bool_), lambda value: escape(str(value))),
+        **dict.fromkeys((Gain, Interval, Score), lambda value: escape(str(value))),
+        **dict.fromkeys((float, np.floating), _number),
+        **dict.fromkeys((pd.DataFrame, pd.Series), lambda frame: _table(frame_table(frame))),
+        Table: _table,
+        Comparison: _comparison,
+    }
+    formats = shell.display_formatter.formatters
+    for kind, write in writers.items():
+        formats["text/markdown"].for_type(kind, write)
+        formats["text/html"].for_type(kind, lambda _: None)
+
+    import matplotlib
+
+    # The PDF sets the figures' text in the font that laid them out.
+    for font in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf"):
+        original = Path(matplotlib.get_data_path()) / "fonts/ttf" / font
+        _publish(book_root() / FOLDER / "fonts" / font, original.read_bytes())

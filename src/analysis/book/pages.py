@@ -1,0 +1,189 @@
+"""A dataset's results, or a summary's, with the ready-made sections that show them."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from analysis import quarto
+from analysis.api import compare
+from analysis.book.display import Section, section
+from analysis.comparison import Comparison
+from analysis.data.spec import load_spec
+from analysis.errors import InputError, UnavailableError, check_choice
+from analysis.evaluation.cache import in_book
+from analysis.freshness.needs import Need
+from analysis.freshness.watch import WATCH
+from analysis.models.candidates import BASELINE
+from analysis.reporting.blocks import Block, Callout, Paragraph
+from analysis.sections import chapter
+from analysis.sections import summary as summaries
+from analysis.sections.results import log_like, pair_title
+from analysis.tables import has_gain
+from analysis.text import counted, listed
+
+PAIR = ("baseline", "focus")
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """One dataset's analysis. `page["name"]` is a ready-made section."""
+
+    name: str
+    title: str
+    _outcome: Comparison | UnavailableError
+    # Whether the spec alone made it, so that no other page of this name can differ from it.
+    _standard: bool
+
+    @property
+    def available(self) -> bool:
+        """False if the spec's file has to be downloaded, and could not be."""
+        return isinstance(self._outcome, Comparison)
+
+    @property
+    def result(self) -> Comparison:
+        """The `Comparison`. Raises `UnavailableError` if the data is missing."""
+        if isinstance(self._outcome, UnavailableError):
+            raise self._outcome
+        return self._outcome
+
+    @property
+    def pair(self) -> str:
+        """Such as "Raw against log1p", for a heading."""
+        return pair_title(self.result) if self.available else "The two models"
+
+    def __getitem__(self, name: str) -> Section:
+        build = chapter.SECTIONS[check_choice("section", name, chapter.SECTIONS)]
+        if self.available:
+            return section(build(self.result), _label(self.name), not self._standard)
+        if name == "finding":
+            return section([Callout(str(self._outcome), warning=True)])
+        return section([Paragraph("Not computed, because the data file is missing.")])
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """Datasets side by side. `summary["name"]` is a ready-made section.
+
+    `results` maps each available dataset's title to its `Comparison`, all with one pair.
+    """
+
+    results: dict[str, Comparison]
+    missing: list[str]
+    _standard: bool
+
+    @property
+    def covers(self) -> str:
+        """Such as "5 of 6 datasets (Housing is missing)"."""
+        found, missing = len(self.results), self.missing
+        if not missing:
+            return counted(found, "dataset")
+        verb = "is" if len(missing) == 1 else "are"
+        return f"{found} of {found + len(missing)} datasets ({listed(missing)} {verb} missing)"
+
+    @property
+    def pair(self) -> str:
+        """Such as "Raw against log1p", for a heading."""
+        return next(map(pair_title, self.results.values()), "The two models")
+
+    def __getitem__(self, name: str) -> Section:
+        check_choice("section", name, ("finding", "picks", *summaries.PAIR_SECTIONS))
+        blocks: list[Block] = []
+        if name == "finding":
+            blocks = summaries.finding(self.results, self.covers)
+        elif name == "picks":
+            blocks = summaries.picks(self.results) if self.results else []
+        elif kept := {title: r for title, r in self.results.items() if has_gain(r)}:
+            blocks = summaries.PAIR_SECTIONS[name](kept)
+        return section(blocks, "all-summary", not self._standard)
+
+
+def dataset(
+    data: str | pd.DataFrame,
+    *,
+    name: str | None = None,
+    title: str | None = None,
+    unit: str | None = None,
+    **keywords: Any,
+) -> Page:
+    """The analysis of `data/DATA.yml`, or of a DataFrame with a `name` and a `target`.
+
+    `name` goes into the labels of ready-made sections. `keywords` are those of `compare`.
+    """
+    root, standard = quarto.book_root(), isinstance(data, str) and not (keywords or title or unit)
+    keys = dict(keywords.pop("spec", None) or {})
+    keys |= {key: value for key, value in {"title": title, "unit": unit}.items() if value}
+    source: Path | pd.DataFrame = data
+    if isinstance(data, str):
+        source, standard, name = _spec_path(root, data), standard and not name, name or data
+        keys_in_force = load_spec(source, keys).model_dump()
+    elif name:
+        keys_in_force = keys = {"title": name} | keys
+    else:
+        raise InputError("A DataFrame's page needs a name, as in dataset(frame, name='mine').")
+    chosen = {key: keywords.pop(key, None) or keys_in_force.get(key) for key in PAIR}
+    baseline, focus = _pair(root, **chosen)
+    try:
+        with in_book(root):
+            result = compare(source, baseline=baseline, focus=focus, spec=keys or None, **keywords)
+    except UnavailableError as error:
+        return Page(name, keys_in_force["title"], error, standard)
+    default = BASELINE if baseline == log_like(result) else log_like(result)
+    return Page(name, keys_in_force["title"], result.under(focus=focus or default), standard)
+
+
+def summary(
+    pages: Iterable[Page | str] | None = None,
+    *,
+    baseline: str | None = None,
+    focus: str | None = None,
+) -> Summary:
+    """Pages or specs' names side by side; by default the specs that the listed chapters analyse.
+
+    Their pair is the one given here, else the one that they all share, else the book's.
+    """
+    root, standard = quarto.book_root(), pages is None and not baseline and not focus
+    if pages is None:
+        WATCH.need(Need("datasets", str(root)))
+        with WATCH.paused():
+            names = quarto.listed_specs(root)
+        paths = {name: _spec_path(root, name) for name in names}
+        pages = [name for name, path in paths.items() if path.is_file() and load_spec(path).summary]
+    found = [dataset(page) if isinstance(page, str) else page for page in pages]
+    pairs = {(page.result.baseline, page.result.focus) for page in found if page.available}
+    shared = pairs.pop() if len(pairs) == 1 else _pair(root)
+    baseline = baseline or shared[0] or BASELINE
+    focus = focus or shared[1] or (BASELINE if baseline == "log1p" else "log1p")
+    results: dict[str, Comparison] = {}
+    for page in (page for page in found if page.available):
+        title = page.title
+        while title in results:
+            title += f" ({page.name})"
+        results[title] = page.result.under(baseline=baseline, focus=focus)
+    return Summary(results, [page.title for page in found if not page.available], standard)
+
+
+def _spec_path(root: Path, name: str) -> Path:
+    return root / "data" / f"{name}.yml"
+
+
+def _pair(root: Path, **chosen: str | None) -> tuple[str | None, str | None]:
+    """The baseline and the focus: as chosen, or else as under `skewlab:` in the book's settings."""
+    defaults: dict[str, str] = {}
+    with WATCH.paused():  # Every chapter needs the settings already, but not their `book` key.
+        for part in quarto.settings(root):
+            if not isinstance(own := part.get("skewlab") or {}, dict):
+                raise InputError("In _quarto.yml, `skewlab:` takes the keys baseline and focus.")
+            defaults |= {check_choice("key under skewlab:", key, PAIR): own[key] for key in own}
+    baseline, focus = (chosen.get(key) or defaults.get(key) for key in PAIR)
+    return baseline, focus
+
+
+def _label(name: str) -> str:
+    """The name as a cross-reference label, with a hash if it had to lose characters."""
+    plain = re.sub(r"[^a-z0-9_-]", "", name)
+    return plain if plain == name else f"{plain}x{hashlib.sha256(name.encode()).hexdigest()[:6]}"

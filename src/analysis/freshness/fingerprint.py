@@ -1,0 +1,82 @@
+"""A hash of a function call, with the author's own code and the values that it names."""
+
+import hashlib
+import pickle
+import sys
+from functools import cached_property, singledispatch
+from types import CodeType, FunctionType, ModuleType, SimpleNamespace
+from typing import Any
+
+from analysis.freshness.code import code_needs, is_installed, module_needs, nested
+from analysis.freshness.needs import Need
+
+
+@singledispatch
+def essence(value: Any) -> Any:
+    """What stands for a value whose pickle would hold passing state. None for all others."""
+    return None
+
+
+def fingerprint(call: Any) -> tuple[str, set[Need]]:
+    """The hash, and what the code that went into it needs."""
+    total = hashlib.sha256()
+    pickler = _Pickler(SimpleNamespace(write=total.update), protocol=4)
+    pickler.needs = set()
+    try:
+        pickler.dump(call)
+    except (pickle.PicklingError, TypeError, AttributeError, ValueError, RecursionError):
+        return "", {Need("unknown", "it uses a value that cannot be hashed")}
+    return total.hexdigest(), pickler.needs
+
+
+class _Pickler(pickle.Pickler):
+    """Writes the author's functions, classes and modules by content, and libraries' by name."""
+
+    needs: set[Need]
+
+    def reducer_override(self, value: Any) -> Any:
+        content = self._content(value)
+        # As the state of an empty object, the content may refer back to the value.
+        return NotImplemented if content is None else (object, (), content)
+
+    def _content(self, value: Any) -> Any:
+        if isinstance(value, CodeType):
+            constants = [
+                sorted(map(repr, c)) if type(c) is frozenset else c for c in value.co_consts
+            ]
+            return value.co_code, value.co_names, value.co_varnames, constants
+        if isinstance(value, property | cached_property | staticmethod | classmethod):
+            return [getattr(value, part, None) for part in ("fget", "func", "__func__")]
+        if isinstance(value, ModuleType):
+            self.needs.update(module_needs(value.__name__))
+            return _public(value) if _is_own(value.__name__) else value.__name__
+        if isinstance(value, FunctionType) and not is_installed(value.__code__.co_filename):
+            self.needs.update(code_needs(value.__code__))
+            names = sorted({name for code in nested(value.__code__) for name in code.co_names})
+            named = [(name, value.__globals__[name]) for name in names if name in value.__globals__]
+            cells = [cell.cell_contents for cell in value.__closure__ or ()]
+            return value.__code__, value.__defaults__, value.__kwdefaults__, cells, named
+        if not callable(value) or not hasattr(value, "__qualname__"):
+            self.needs.update(module_needs(type(value).__module__))
+            return essence(value)
+        home = getattr(value, "__module__", None) or ""
+        self.needs.update(module_needs(home))
+        if not _is_own(home):
+            return None
+        if isinstance(value, type):
+            return value.__qualname__, value.__bases__, _public(value)
+        return getattr(value, "__wrapped__", None)
+
+
+def _is_own(module: str) -> bool:
+    file = getattr(sys.modules.get(module), "__file__", None)
+    return module == "__main__" or (file is not None and not is_installed(file))
+
+
+def _public(holder: Any) -> list[tuple[str, Any]]:
+    """Its values and methods, without Python's own bookkeeping."""
+    return [
+        (name, value)
+        for name, value in vars(holder).items()
+        if isinstance(value, FunctionType) or not name.startswith(("__", "_abc_"))
+    ]

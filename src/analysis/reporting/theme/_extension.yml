@@ -1,0 +1,30 @@
+# How a skewlab book is run and how it looks. The book's _quarto.yml overrides any of this.
+title: skewlab
+version: 0.2.0
+quarto-required: ">=1.9.0"
+contributes:
+  project:
+    project:
+      type: book
+      execute-dir: project
+      pre-render: thaw.py
+
+    execute:
+      echo: false
+      warning: false
+      # Quarto's freeze looks only at a chapter's text. thaw.py looks at all the rest.
+      freeze: auto
+      # These two would miss a change to data or code.
+      cache: false
+      daemon: false
+
+    lang: en
+    number-depth: 2
+    toc-depth: 2
+    # MathML needs no script from another host.
+    html-math-method: mathml
+    grid:
+      body-width: 800px
+      margin-width: 200px
+    citeproc: true
+    font-paths: generated/fonts

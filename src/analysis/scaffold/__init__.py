@@ -1,0 +1,1 @@
+"""Starting a user's own book, and adding tables to it."""

@@ -1,0 +1,216 @@
+"""Tables of results. In a chapter, each takes its label and caption from the cell's options.
+
+Those about one table take a `Comparison`; those across tables take a mapping from titles to them.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from analysis.comparison import Comparison
+from analysis.data.columns import ColumnReader
+from analysis.data.dates import TIMES
+from analysis.data.header import match_column
+from analysis.errors import NotApplicableError
+from analysis.evaluation.diagnostics import PARTS
+from analysis.models.candidates import BASELINE, catalogue
+from analysis.models.metrics import METRICS, STANDARD
+from analysis.models.scalers import SCALERS
+from analysis.models.targets import CLIPS
+from analysis.reporting.blocks import Table
+from analysis.reporting.verdict import ranked_table
+from analysis.text import (
+    NONE,
+    amount,
+    brief,
+    change,
+    counted,
+    fixed,
+    listed,
+    share,
+    shortened,
+    span,
+)
+
+__all__ = [
+    *("candidates", "cleaning", "columns", "gains", "intervals", "picks", "preprocessing"),
+    *("ranking", "scores", "table", "winners"),
+]
+
+
+def table(columns: Iterable[str], rows: Iterable[Iterable[object]]) -> Table:
+    """A table of your own. Each cell is shown as its `str`."""
+    return Table([*map(str, columns)], [[*map(str, row)] for row in rows])
+
+
+def candidates() -> Table:
+    """The built-in remedies, with the targets that each takes and what it aims at."""
+    rows = [
+        [name, c.description[0].upper() + c.description[1:], c.remedy.domain.value, c.aim]
+        for name, c in catalogue().items()
+        if not c.smeared
+    ]
+    return Table(["Name", "What it is", "Targets", "Aims at"], rows)
+
+
+def columns(result: Comparison) -> Table:
+    """The target and the inputs, with their meanings from the spec and their values."""
+    dataset = result.dataset
+    described = dataset.spec.columns if dataset.spec else {}
+    meanings = {match_column(name, dataset.frame): c.description for name, c in described.items()}
+    explained = any(meanings.get(name) for name in dataset.inputs)
+    rows = [
+        [
+            r.name,
+            meanings.get(r.name, "") if explained else "Input",
+            _values(r, dataset.frame[r.name]),
+        ]
+        for r in (ColumnReader(dataset.target, "number"), *dataset.readers)
+    ]
+    rows[0][1] = ": ".join(filter(None, ["Target", meanings.get(dataset.target)]))
+    rows[0][1] += f" ({dataset.unit})" if dataset.unit else ""
+    return Table(["Column", "Meaning" if explained else "Role", "Values"], rows, sides="lll")
+
+
+def preprocessing(result: Comparison) -> Table:
+    """How each input is encoded, and how predictions are capped."""
+    dataset, treated = result.dataset, dict[str, list[str]]()
+    for reader in dataset.readers:
+        treated.setdefault(_treatment(reader, dataset.pool_rare), []).append(reader.name)
+    rows = [[listed(names), treatment] for treatment, names in treated.items()]
+    if gaps := [name for name in dataset.inputs if dataset.frame[name].hasnans]:
+        rows.append([listed(gaps), "Gaps take the training median, or form their own category"])
+    if scaling := SCALERS[result.options.scaler].description:
+        rows.append(["Numeric inputs", scaling])
+    rows.append(["Predictions", f"Capped at {CLIPS[result.options.clip]}"])
+    return Table(["Applies to", "Treatment"], rows, sides="ll")
+
+
+def cleaning(result: Comparison) -> Table:
+    """The rows that each rule removed, in the order applied."""
+    steps, spec = result.dataset.steps, result.dataset.spec
+    start = result.dataset.rows + sum(step.removed for step in steps)
+    rows = [["Rule", "Why", "Removed", "Left"]]
+    rows.append(
+        ["As published" if spec and spec.source.creators else "As read", "", "", f"{start:,}"]
+    )
+    rows += [[step.rule, step.reason, f"{step.removed:,}", f"{step.left:,}"] for step in steps]
+    if not any(step.reason for step in steps):
+        rows = [[rule, *counts] for rule, _, *counts in rows]
+    return Table(rows[0], rows[1:])
+
+
+def scores(result: Comparison) -> Table:
+    """The test scores of the baseline and the focus, as mean ± standard deviation."""
+    rows = []
+    for name in (result.baseline, result.focus):
+        r2 = result.score(name, "r2")
+        rows.append([name, f"{fixed(r2.mean, 3)} ± {fixed(r2.std, 3)}"])
+        for metric in result.metrics:
+            error, like = (result.score(n, metric.name) for n in (name, result.baseline))
+            rows[-1].append(f"{amount(error.mean, like.mean)} ± {amount(error.std, like.mean)}")
+    return Table(["Model", "R²", *(metric.label for metric in result.metrics)], rows)
+
+
+def gains(result: Comparison) -> Table:
+    """The paired gain of the focus over the baseline, by each metric."""
+    rows = []
+    for metric in result.metrics:
+        gain = result.pair_gain(metric.name)
+        own, other = (result.errors(n, metric.name) for n in (result.focus, result.baseline))
+        won = f"{(own < other).sum()} of {len(own)}"
+        rows.append(
+            [metric.label, change(gain.percent, 2), span(gain.interval, 2), won, gain.verdict]
+        )
+    return Table(["Error", "Gain %", "95% interval", "Splits won", "Verdict"], rows)
+
+
+def ranking(result: Comparison) -> Table:
+    """Every candidate, best first, with the recommended one marked."""
+    return replace(ranked_table(result.ranking), label="", caption="")
+
+
+def intervals(result: Comparison) -> Table:
+    """Coverage · mean width of the 90% prediction intervals, overall and by third."""
+    checks = coverage(result)
+    like = checks["width"].max() / 3
+    rows = [
+        [name, *(f"{share(c['coverage' + p], 0)} · {amount(c['width' + p], like)}" for p in PARTS)]
+        for name, c in checks.iterrows()
+    ]
+    return Table(["Candidate", "All rows", "Lowest third", "Middle third", "Highest third"], rows)
+
+
+def winners(results: Mapping[str, Comparison]) -> Table:
+    """Which of the pair has the better mean score on each table, and the verdict on the focus."""
+    (results, first), rows = with_pair(results), []
+    pair = (first.baseline, first.focus)
+    for title, result in results.items():
+        old, new = (result.score(name, "r2").mean for name in pair)
+        rows.append([title, fixed(result.diagnostics.skewness()), pair[new > old]])
+        for gain in map(result.pair_gain, STANDARD):
+            rows[-1] += [pair[(gain.percent or 0) > 0], gain.verdict]
+    heads = [h for m in STANDARD for h in (f"{m.upper()} winner", f"Verdict on {first.focus}")]
+    return Table(["Dataset", "Skewness", "R² winner", *heads], rows)
+
+
+def picks(results: Mapping[str, Comparison]) -> Table:
+    """Each table's recommendations for means and for typical cases, with their gains over raw."""
+    rows = [[title] for title in results]
+    for row, result in zip(rows, results.values(), strict=True):
+        for view in map(result.under, STANDARD):
+            pick = view.recommended
+            row += [pick, NONE if pick == BASELINE else view.gain(pick).brief()]
+    heads = [h for m in STANDARD for h in (f"For {METRICS[m].purpose}", f"{m.upper()} gain %")]
+    return Table(["Dataset", *heads], rows)
+
+
+def coverage(result: Comparison) -> pd.DataFrame:
+    """Smearing leaves the intervals alone, so each transform is listed once."""
+    checks = result.diagnostics.to_frame().rename(lambda name: result.candidate(name).base.name)
+    return checks[~checks.index.duplicated()]
+
+
+def has_gain(result: Comparison) -> bool:
+    return not result.obstacle() and result.pair_gain().percent is not None
+
+
+def with_pair(results: Mapping[str, Comparison]) -> tuple[dict[str, Comparison], Comparison]:
+    """The results in which the pair has a gain to show, and the first of them."""
+    kept = {title: result for title, result in results.items() if has_gain(result)}
+    if len({(result.baseline, result.focus) for result in kept.values()}) != 1:
+        raise NotApplicableError(
+            "The results need one baseline and focus, which must apply to at least one of them. "
+            "Take them from book.summary(...).results."
+        )
+    return kept, next(iter(kept.values()))
+
+
+def _treatment(reader: ColumnReader, pool_rare: bool) -> str:
+    match reader.kind:
+        case "ordinal" if len(reader.levels) == 2:
+            return f"0 for {reader.levels[0]}, 1 for {reader.levels[1]}"
+        case "ordinal":
+            return f"Ranked from 0: {', '.join(reader.levels)}"
+        case "category":
+            return "One 0/1 column per category" + (", rare ones pooled" if pool_rare else "")
+        case "date":
+            return "Hours" if reader.date_form in TIMES else "Days since 1970"
+    return "Used as numbers"
+
+
+def _values(reader: ColumnReader, column: pd.Series) -> str:
+    if reader.kind == "ordinal":
+        return counted(len(reader.levels), "level")
+    if reader.kind == "category":
+        common = column.value_counts().loc[lambda counts: counts > 0]
+        return listed((shortened(level, 20) for level in common.index), 3)
+    ends = column.min(), column.max()
+    if column.isna().all():
+        return "none"
+    if reader.kind == "date" and reader.date_form not in TIMES:
+        return " to ".join(str(np.datetime64(int(end // 1), "D")) for end in ends)
+    years = ends[0] >= 1000 and ends[1] <= 2100
+    return " to ".join(f"{end:.0f}" if years else brief(end) for end in ends)

@@ -1,0 +1,151 @@
+"""What skewlab sees an author's code depend on, and `book.cached`, which rests on that.
+
+An audit hook lasts as long as its process, so each script runs in a new one.
+"""
+
+import json
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+from analysis.freshness import thaw
+from analysis.freshness.needs import Need, record_of, state
+from tests.support import edit, sales
+
+UNKNOWN = "unknown", ""
+READS = {
+    "pd.read_csv('t.csv')": ("file", "t.csv"),
+    "pd.read_excel('t.xlsx', engine='calamine')": ("file", "t.xlsx"),
+    "np.loadtxt('n.txt')": ("file", "n.txt"),
+    "analysis.read_table('t.parquet')": ("file", "t.parquet"),
+    "analysis.read_table('t.xlsx')": ("file", "t.xlsx"),
+    "Path('later.csv').exists()": ("path", "later.csv"),
+    "list(Path('more').glob('*.csv'))": ("folder", "more"),
+    "import helper": ("file", "helper.py"),
+    "os.getenv('REGION')": ("variable", "REGION"),
+    "pd.Timestamp('today')": ("date", ""),
+    "book.each(np.loadtxt, ['m.txt'])": ("file", "m.txt"),
+    "pd.read_parquet('t.parquet')": UNKNOWN,
+    "import pyarrow.csv": UNKNOWN,
+    "import sqlite3": UNKNOWN,
+    "from joblib import Parallel": UNKNOWN,
+    "os.popen('true').close()": UNKNOWN,
+    "os.path.getmtime('t.csv')": UNKNOWN,
+    "import socket; socket.getaddrinfo('127.0.0.1', 80)": UNKNOWN,
+}
+WATCHING = """
+import json, os, sys
+from pathlib import Path
+import numpy as np, pandas as pd
+import analysis
+from analysis import book
+from analysis.freshness.watch import WATCH
+WATCH.start()
+found = {}
+for line in json.loads(sys.argv[1]):
+    with WATCH.listening() as met:
+        exec(compile(line, "cell.py", "exec"))
+    found[line] = [(n.kind, "" if n.kind == "unknown" else Path(n.name).name) for n in met]
+print(json.dumps(found))
+"""
+
+
+def run(folder, script, *arguments):
+    command = [sys.executable, "-B", "-c", textwrap.dedent(script), *arguments]
+    return subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
+@pytest.fixture(scope="module")
+def seen(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("watched")
+    for suffix, kind in (("csv", "csv"), ("xlsx", "excel"), ("parquet", "parquet")):
+        getattr(sales(30), f"to_{kind}")(folder / f"t.{suffix}")
+    for name in ("n.txt", "m.txt", "helper.py"):
+        (folder / name).write_text("1")
+    (folder / "more").mkdir()
+    return json.loads(run(folder, WATCHING, json.dumps(list(READS))))
+
+
+@pytest.mark.parametrize("line", READS)
+def test_what_is_read_is_seen_or_known_to_be_unseen(seen, line):
+    assert list(READS[line]) in seen[line]
+    assert (list(UNKNOWN) in seen[line]) == (READS[line] == UNKNOWN)
+
+
+CHAPTER = """
+from pathlib import Path
+from analysis import book
+import helper
+
+FACTOR = 2
+
+class Shift:
+    amount = 0
+
+def scaled(value):
+    return value * FACTOR + Shift.amount
+
+@book.cached
+def total(start):
+    print("computed", end=" ")
+    return scaled(start + int(Path("n.txt").read_text()) + helper.extra())
+
+print(total(100))
+"""
+
+
+def test_a_cached_function_runs_again_only_when_something_that_it_rests_on_changes(tmp_path):
+    files = {"_quarto.yml": "", "n.txt": "1", "m.txt": "10", "cell.txt": CHAPTER}
+    files["helper.py"] = "BASE = int(open('m.txt').read())\ndef extra():\n    return BASE + 0\n"
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+
+    def printed(name=None, old="", new=""):
+        if name:
+            edit(tmp_path / name, old, new)
+        # As in a kernel, the cell's file has a new name each time, and is not on disk.
+        cell = f"compile({(tmp_path / 'cell.txt').read_text()!r}, f'{{os.getpid()}}.py', 'exec')"
+        return run(tmp_path, f"import os; exec({cell})").strip()
+
+    assert [printed(), printed("cell.txt", "FACTOR = 2", "\n# A remark\nFACTOR = 2")] == [
+        "computed 222",
+        "222",
+    ]
+    assert printed("cell.txt", "total(100)", "total(200)") == "computed 422"
+    assert printed("cell.txt", "FACTOR = 2", "FACTOR = 3") == "computed 633"
+    assert printed("cell.txt", "amount = 0", "amount = 1") == "computed 634"
+    assert printed("cell.txt", "+ Shift", "- Shift") == "computed 632"
+    assert printed("n.txt", "1", "2") == "computed 635"
+    assert printed("m.txt", "10", "20") == "computed 665"
+    assert printed("helper.py", "+ 0", "+ 1") == "computed 668"
+    unseen = printed("cell.txt", "    print(", "    import sqlite3\n    print(")
+    assert unseen == printed() == "computed 668"
+
+
+def test_a_chapter_that_reads_what_a_stale_one_writes_is_thawed_too(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("_quarto.yml", "raw.csv", "clean.csv"):
+        (tmp_path / name).touch()
+    records = {
+        "writer": [("file", "raw.csv"), ("wrote", "clean.csv")],
+        "reader": [("file", "clean.csv")],
+        "other": [],
+        "unwatched": None,
+    }
+    for chapter, needs in records.items():
+        (tmp_path / "_freeze" / chapter / "execute-results").mkdir(parents=True)
+        if needs is not None:
+            met = [Need(kind, str(tmp_path / name)) for kind, name in [("settings", ""), *needs]]
+            record = record_of(tmp_path / f"{chapter}.qmd", tmp_path)
+            record.parent.mkdir(parents=True, exist_ok=True)
+            record.write_text("\n".join(json.dumps([*need, state(need)]) for need in met))
+
+    def frozen():
+        thaw.main()
+        return {path.parent.name for path in tmp_path.glob("_freeze/*/execute-results")}
+
+    assert frozen() == {"writer", "reader", "other"}
+    (tmp_path / "raw.csv").write_text("new")
+    assert frozen() == {"other"}
