@@ -1,16 +1,13 @@
 project:
-  type: book
+  type: skewlab
   output-dir: _site
-
-metadata-files:
-  - src/analysis/reporting/theme/theme.yml
 
 format:
   html:
-    theme: [default, src/analysis/reporting/theme/site.scss]
+    theme: [default, _extensions/skewlab/site.scss]
   typst:
-    template-partials: [src/analysis/reporting/theme/typst-show.typ]
-    filters: [src/analysis/reporting/theme/pdf.lua]
+    template-partials: [_extensions/skewlab/typst-show.typ]
+    filters: [_extensions/skewlab/pdf.lua]
 
 bibliography: references.bib
 
@@ -22,7 +19,7 @@ book:
   search: true
   page-navigation: true
   page-footer:
-    center: Made with skewlab. Every number is recomputed from the data on each render.
+    center: Made with skewlab. Every number is recomputed from the data whenever anything that it rests on changes.
   chapters:
     - index.qmd
     - chapters/methods.qmd

@@ -1,4 +1,4 @@
-# The tanh study adds three ratios to these inputs: see src/analysis/studies/tanh_data.py.
+# The tanh study adds three ratios to these inputs: see studies/tanh_data.py.
 version: 1
 title: California (Kaggle form)
 target: median_house_value

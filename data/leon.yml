@@ -1,4 +1,4 @@
-# The tanh study's cleaning needs Python: see src/analysis/studies/tanh_data.py.
+# The tanh study's cleaning needs Python: see studies/tanh_data.py.
 version: 1
 title: León
 target: Precio

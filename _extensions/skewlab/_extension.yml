@@ -1,0 +1,1 @@
+../../src/analysis/reporting/theme/_extension.yml

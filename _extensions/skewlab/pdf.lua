@@ -1,0 +1,1 @@
+../../src/analysis/reporting/theme/pdf.lua

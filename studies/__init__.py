@@ -1,0 +1,1 @@
+"""This book's own computations. Like any author's, they use only skewlab's public names."""

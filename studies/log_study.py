@@ -1,0 +1,109 @@
+"""The log study's six datasets: its published figures, and its conclusions put to the test."""
+
+import hashlib
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import yaml
+from scipy import stats
+
+from analysis import Comparison, book, compare
+
+DATA = Path(__file__).parents[1] / "data"
+NAMES = ("insurance", "diamonds", "california", "airfoil", "concrete", "housing")
+METRICS = ("rmse", "mae")
+SCORES = ("r2", *METRICS)
+OBESE_BMI = 30
+Results = Mapping[str, Comparison]
+
+
+def spec(name: str) -> dict:
+    return yaml.safe_load((DATA / f"{name}.yml").read_bytes())
+
+
+def log_gains(results: Results) -> pd.DataFrame:
+    """By title: the skewness, and for each metric the log's gain and verdict."""
+    rows = {title: r.to_frame().loc["log1p"] for title, r in results.items()}
+    skews = [result.diagnostics.skewness() for result in results.values()]
+    return pd.DataFrame(rows).T.infer_objects().assign(skewness=skews)
+
+
+def slope(gains: pd.DataFrame, metric: str) -> tuple[float, float, float]:
+    """Points of gain per unit of skewness, and the ends of the 95% interval."""
+    line = stats.linregress(gains["skewness"], gains[f"{metric}_gain"])
+    half = stats.t.ppf(0.975, len(gains) - 2) * line.stderr
+    return line.slope, line.slope - half, line.slope + half
+
+
+def as_cleaned(result: Comparison, **columns: pd.Series) -> Comparison:
+    """Raw against log on a result's clean table, with these columns added or replaced."""
+    frame = result.dataset.frame.assign(**columns)
+    return compare(frame, result.target, spec=declared(frame), candidates=["log1p"], clip="range")
+
+
+def declared(frame: pd.DataFrame) -> dict:
+    """A spec that takes every column as it is, so that none is screened out or pooled."""
+    kinds = {
+        name: "one-hot" if kind == "category" else "number" for name, kind in frame.dtypes.items()
+    }
+    return {"columns": {name: {"encoding": kind} for name, kind in kinds.items()}}
+
+
+def with_obese_smokers(insurance: Comparison) -> Comparison:
+    frame = insurance.dataset.frame
+    return as_cleaned(insurance, obese_smoker=frame["smoker"] * (frame["bmi"] >= OBESE_BMI))
+
+
+def least_squares(result: Comparison, target: np.ndarray) -> tuple[pd.Series, np.ndarray]:
+    """Coefficients and fitted values, on all rows."""
+    inputs = result.dataset.frame[result.dataset.inputs]
+    design = pd.get_dummies(inputs, drop_first=True, dtype=float).assign(intercept=1.0)
+    coefficients = pd.Series(np.linalg.lstsq(design, target)[0], design.columns)
+    return coefficients, design.to_numpy() @ coefficients.to_numpy()
+
+
+def replication() -> pd.DataFrame:
+    """Each published figure beside ours, both as text with the published number of decimals."""
+    printed = pd.read_csv(DATA / "published/log-study.csv", dtype=str)
+    pages, rows = {name: book.dataset(name) for name in NAMES}, []
+    for row in printed.to_dict("records"):
+        page, name = pages[row["dataset"]], row["candidate"]
+        if not page.available:
+            continue
+        skewness = page.result.diagnostics.skewness
+        ours = {"skew_raw": skewness("raw"), "skew_log": skewness("log1p")} if name == "raw" else {}
+        for score in SCORES:
+            found = page.result.score(name, score)
+            ours |= {f"{score}_mean": found.mean, f"{score}_std": found.std}
+        for key, value in ours.items():
+            rows.append(
+                (page.title, name, key, row[key], f"{value:.{len(row[key].partition('.')[2])}f}")
+            )
+    table = pd.DataFrame(rows, columns=["dataset", "model", "figure", "published", "recomputed"])
+    return table.set_index(["dataset", "model", "figure"])
+
+
+@book.cached
+def diamonds_as_described() -> float:
+    """The log's RMSE with only the limits on y and z, which are all that the write-up mentions."""
+    rules = [rule for rule in spec("diamonds")["cleaning"] if rule.get("column") in ("y", "z")]
+    result = compare(DATA / "diamonds.yml", spec={"cleaning": rules}, candidates=["log1p"])
+    return result.score("log1p").mean
+
+
+def checksums() -> dict[str, str]:
+    """The SHA-256 of each data file. A download is used only if it has the one in its spec."""
+    found = {}
+    for path in sorted(DATA.glob("*.yml")):
+        source = spec(path.stem)["source"]
+        file = source["file"]
+        if "urls" in source:
+            folders = {DATA / "downloads", Path(os.environ.get("SKEWLAB_DATA", DATA / "downloads"))}
+            present = any((folder / file).is_file() for folder in folders)
+            found[file] = source["sha256"] if present else "missing"
+        else:
+            found[file] = hashlib.sha256((DATA / file).read_bytes()).hexdigest()
+    return found
