@@ -78,14 +78,16 @@ CHAPTER = """
 from pathlib import Path
 from analysis import book
 import helper
+import pandas as pd
 
 FACTOR = 2
+TABLE = pd.DataFrame({"text": ["a"], "day": pd.to_datetime(["2020-01-01"], utc=True)})
 
 class Shift:
     amount = 0
 
 def scaled(value):
-    return value * FACTOR + Shift.amount
+    return len(TABLE) * value * FACTOR + Shift.amount
 
 @book.cached
 def total(start):

@@ -38,7 +38,7 @@ def cached(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
     @wraps(function)
     def remembered(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Value:
         with WATCH.paused():
-            key, in_code = fingerprint((function, arguments, sorted(keywords.items())))
+            key, in_code = fingerprint(function, list(keywords), *arguments, *keywords.values())
             unseen = any(need.kind == "unknown" for need in in_code)
             parts = [key, state(Need("software")), *map(state, sorted(in_code))]
         with cache.in_book(book_root()):

@@ -88,7 +88,7 @@ def fits(result: Comparison) -> Picture:
 @drawing
 def candidates(result: Comparison) -> Picture:
     """Every candidate's gain over raw, with its 95% interval. Open dots use smearing."""
-    names, metrics = result.ranked, sorted(result.metrics, key=lambda m: m.name != result.metric)
+    names, metrics = result.ranked, result.metrics
     smeared = [name for name in names if result.candidate(name).smeared]
     figure, row = panels(1, len(metrics), 0.9 + 0.18 * len(names), sharey=True)
     for axes, metric in zip(row, metrics, strict=True):

@@ -4,6 +4,7 @@ import hashlib
 import pickle
 import sys
 from functools import cached_property, singledispatch
+from inspect import isroutine
 from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -17,13 +18,13 @@ def essence(value: Any) -> Any:
     return None
 
 
-def fingerprint(call: Any) -> tuple[str, set[Need]]:
+def fingerprint(*call: Any) -> tuple[str, set[Need]]:
     """The hash, and what the code that went into it needs."""
     total = hashlib.sha256()
     pickler = _Pickler(SimpleNamespace(write=total.update), protocol=4)
     pickler.needs = set()
     try:
-        pickler.dump(call)
+        pickler.dump(pickler.reached(call))
     except (pickle.PicklingError, TypeError, AttributeError, ValueError, RecursionError):
         return "", {Need("unknown", "it uses a value that cannot be hashed")}
     return total.hexdigest(), pickler.needs
@@ -39,6 +40,18 @@ class _Pickler(pickle.Pickler):
         # As the state of an empty object, the content may refer back to the value.
         return NotImplemented if content is None else (object, (), content)
 
+    def reached(self, values: Any) -> Any:
+        """Notes the libraries of values that the author's code can call, but not of their parts."""
+        for value in values.values() if isinstance(values, dict) else values:
+            owner = value if isinstance(value, type) or isroutine(value) else type(value)
+            home = (
+                value.__name__
+                if isinstance(value, ModuleType)
+                else getattr(owner, "__module__", "")
+            )
+            self.needs.update(module_needs(home or ""))
+        return values
+
     def _content(self, value: Any) -> Any:
         if isinstance(value, CodeType):
             constants = [
@@ -48,23 +61,20 @@ class _Pickler(pickle.Pickler):
         if isinstance(value, property | cached_property | staticmethod | classmethod):
             return [getattr(value, part, None) for part in ("fget", "func", "__func__")]
         if isinstance(value, ModuleType):
-            self.needs.update(module_needs(value.__name__))
-            return _public(value) if _is_own(value.__name__) else value.__name__
+            return self.reached(_public(value)) if _is_own(value.__name__) else value.__name__
         if isinstance(value, FunctionType) and not is_installed(value.__code__.co_filename):
             self.needs.update(code_needs(value.__code__))
             names = sorted({name for code in nested(value.__code__) for name in code.co_names})
-            named = [(name, value.__globals__[name]) for name in names if name in value.__globals__]
+            named = {name: value.__globals__[name] for name in names if name in value.__globals__}
             cells = [cell.cell_contents for cell in value.__closure__ or ()]
-            return value.__code__, value.__defaults__, value.__kwdefaults__, cells, named
+            defaults = [*(value.__defaults__ or ()), value.__kwdefaults__]
+            return value.__code__, [*map(self.reached, (defaults, cells, named))]
         if not callable(value) or not hasattr(value, "__qualname__"):
-            self.needs.update(module_needs(type(value).__module__))
             return essence(value)
-        home = getattr(value, "__module__", None) or ""
-        self.needs.update(module_needs(home))
-        if not _is_own(home):
+        if not _is_own(getattr(value, "__module__", None) or ""):
             return None
         if isinstance(value, type):
-            return value.__qualname__, value.__bases__, _public(value)
+            return value.__qualname__, value.__bases__, self.reached(_public(value))
         return getattr(value, "__wrapped__", None)
 
 
@@ -73,10 +83,10 @@ def _is_own(module: str) -> bool:
     return module == "__main__" or (file is not None and not is_installed(file))
 
 
-def _public(holder: Any) -> list[tuple[str, Any]]:
+def _public(holder: Any) -> dict[str, Any]:
     """Its values and methods, without Python's own bookkeeping."""
-    return [
-        (name, value)
+    return {
+        name: value
         for name, value in vars(holder).items()
         if isinstance(value, FunctionType) or not name.startswith(("__", "_abc_"))
-    ]
+    }
