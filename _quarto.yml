@@ -4,10 +4,10 @@ project:
 
 format:
   html:
-    theme: [default, _extensions/skewlab/site.scss]
+    theme: [default, src/analysis/reporting/theme/site.scss]
   typst:
-    template-partials: [_extensions/skewlab/typst-show.typ]
-    filters: [_extensions/skewlab/pdf.lua]
+    template-partials: [src/analysis/reporting/theme/typst-show.typ]
+    filters: [src/analysis/reporting/theme/pdf.lua]
 
 bibliography: references.bib
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks.timing import ROOT, Row, medians
 
 PARTS = ["_quarto.yml", "_environment", "_extensions", "index.qmd", "references.bib"]
-PARTS += ["chapters", "studies", "data"]
+PARTS += ["chapters", "studies", "data", "src/analysis/reporting/theme"]
 
 
 def copy_book(folder: Path) -> Path:

@@ -1,1 +1,0 @@
-../../src/analysis/reporting/theme/pdf.lua

@@ -1,1 +1,0 @@
-../../src/analysis/reporting/theme/typst-show.typ
