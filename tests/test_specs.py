@@ -7,11 +7,12 @@ import threading
 import pytest
 
 from analysis import InputError, book, compare
+from analysis.data import sources
 from analysis.data.loading import load
 from analysis.data.sources import locate
 from analysis.data.spec import Source
 from analysis.errors import UnavailableError
-from tests.support import edit, sales
+from tests.support import DATA, edit, sales
 
 # A version 1 spec with every key. Later releases must keep reading it as it stands.
 SPEC = """\
@@ -54,6 +55,30 @@ def test_a_spec_is_followed_and_keywords_override_it(sales_file):
     )
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"group": "age"},
+        {"order_by": "age"},
+        {"categorical": ["age", "smoker"]},
+        {"drop": ["age"], "drop_duplicates": True},
+        {"target": "bmi", "group": "age"},
+    ],
+    ids=str,
+)
+def test_every_option_works_with_a_spec_as_with_a_table(options):
+    options = {"target": "charges", "splits": 3, "candidates": ["log"], "clip": "range"} | options
+    spec = compare(DATA / "insurance.yml", **options)
+    dropped = [*options.get("drop", []), *["charges"] * (options["target"] == "bmi")]
+    table = compare(DATA / "insurance.csv", **options | {"drop_duplicates": True, "drop": dropped})
+    assert spec.errors("log") == pytest.approx(table.errors("log"))
+
+
+def test_one_way_of_splitting_replaces_the_specs():
+    result = compare(DATA / "insurance.yml", spec={"options": {"group": "age"}}, order_by="bmi")
+    assert result.splits.kind == "order"
+
+
 def test_declared_inputs_are_not_screened(sales_file):
     sales().assign(n=range(120), flag=["no", "yes"] * 60).to_csv(sales_file, index=False)
     extra = "  n: {encoding: number}\n  flag: {encoding: ordinal, levels: [no, yes]}\ncleaning:"
@@ -92,7 +117,10 @@ def server(monkeypatch):
     class Handler(http.server.BaseHTTPRequestHandler):
         def do_GET(self):
             requests.append(self.path)
-            self.send_response(404 if self.path == "/gone" else 200)
+            if self.path == "/slow":
+                self.rfile.read(1)  # Until the client gives up.
+                return
+            self.send_response({"/gone": 404, "/busy": 429}.get(self.path, 200))
             self.send_header("Content-Length", str(len(CONTENT)))
             self.end_headers()
             self.wfile.write(
@@ -121,12 +149,16 @@ def test_a_download_falls_back_is_checked_and_is_kept(server, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("path", "reason"), [("cut", "could not be downloaded"), ("wrong", "checksum")]
+    ("path", "reason"),
+    [("cut", "cut short"), ("wrong", "checksum"), ("busy", "429 Too Many"), ("slow", "timed out")],
 )
-def test_a_bad_download_leaves_no_file_and_is_not_retried_at_once(server, tmp_path, path, reason):
+def test_a_bad_download_leaves_no_file_and_is_not_retried_at_once(
+    server, tmp_path, path, reason, monkeypatch
+):
     source, requests = server
-    for _ in range(2):
-        with pytest.raises(UnavailableError, match=f"{reason}.*SKEWLAB_DATA"):
+    monkeypatch.setattr(sources, "TIMEOUT_SECONDS", 0.5 if path == "slow" else 60)
+    for again in ("", "not tried again"):
+        with pytest.raises(UnavailableError, match=f"{reason}.*{again}.*SKEWLAB_DATA"):
             locate(source(path), tmp_path)
     assert len(requests) == 1
     assert [p.name for p in (tmp_path / "downloads").iterdir() if p.name[0] != "."] == []

@@ -2,14 +2,19 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
 
+from analysis.data.levels import same_levels
+
 # "None" is not here: it is usually a real level, as in none, one or two garages.
 GAPS = {"", "?", "-", "--", "–", "—", ".", "na", "n/a", "n.a.", "nan", "nat", "null", "<na>"}
 GAPS |= {"#n/a", "#na", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "\\n"}
-NUMERIC_GAPS = GAPS | {"missing", "unknown", "inf", "-inf", "infinity", "-infinity"}
+GAPS |= {"..", "...", "…"}
+NUMERIC_GAPS = GAPS | {":", "not available", "no data", "not applicable", "not known", "n/k", "tbd"}
+NUMERIC_GAPS |= {"missing", "unknown", "inf", "-inf", "infinity", "-infinity"}
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
@@ -38,14 +43,21 @@ def category_key(value: object) -> str | None:
     return whole[1] + whole[2] if whole else key.removesuffix(".")
 
 
-def read_categories(cells: pd.Series) -> tuple[pd.Categorical, list[list[str]]]:
-    """The cells as categories, and each set of spellings that became one category."""
+def read_categories(
+    cells: pd.Series, known: Collection[str] | None = None
+) -> tuple[pd.Categorical, list[list[str]]]:
+    """The cells as categories, and each set of spellings that became one category.
+
+    With `known`, cells are matched to those levels and not to each other.
+    """
     codes, values = pd.factorize(cells.astype("str") if cells.dtype == object else cells)
     keys = [category_key(value) for value in values]
+    same = same_levels({key for key in keys if key is not None}, known)
+    keys = [key if key is None else same[key] for key in keys]
     spellings: dict[str, dict[str, None]] = {}
     for key, value in zip(keys, values, strict=True):
         if key is not None:
-            spellings.setdefault(key, {})[str(value).strip()] = None
+            spellings.setdefault(key, {})[" ".join(str(value).split())] = None
     levels = pd.Index(sorted(spellings), dtype="str")
     recoded = np.append(levels.get_indexer(pd.Index(keys, dtype="str")), -1)[codes]
     merged = [list(forms) for forms in spellings.values() if len(forms) > 1]

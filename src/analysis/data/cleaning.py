@@ -47,12 +47,12 @@ class Rows:
         gaps = self.frame[column].array.isna()
         self.drop(gaps, f"Drop rows with no {called}", f"with no {called}")
 
-    def apply(self, rule: "Rule", column: str) -> None:
+    def apply(self, rule: "Rule", values: pd.Series | None) -> None:
         """Apply a spec's rule. A gap breaks no limit, so its row stays."""
-        if rule.rule == "drop-duplicates":
+        if values is None:
             keep, name = ~self.frame.duplicated().to_numpy(), DROP_DUPLICATES
         else:
-            values = self.frame[column]
+            column, values = values.name, values.loc[self.frame.index]
             if isinstance(values.dtype, pd.CategoricalDtype):
                 raise InputError(
                     f"The rule 'keep' needs numbers, but {quoted(column)} holds categories."
@@ -64,13 +64,15 @@ class Rows:
             self._findings.append(finding("rule", rows=self.frame.index[~keep], rule=name))
         self._keep(keep, name, rule.reason)
 
-    def settle_duplicates(self, *, drop: bool) -> None:
+    def settle_duplicates(self, *, drop: bool) -> int:
+        """Returns how many are left."""
         repeated = self.frame.duplicated().to_numpy()
         if drop:
             self.drop(repeated, DROP_DUPLICATES, "that repeated an earlier one")
         elif repeated.any():
             rows = self.frame.index[repeated]
             self._findings.append(finding("duplicates", rows=rows, option="drop_duplicates"))
+        return 0 if drop else int(repeated.sum())
 
     def _keep(self, keep: np.ndarray, rule: str, reason: str = "") -> None:
         self.steps.append(Step(rule, int((~keep).sum()), int(keep.sum()), reason))

@@ -1,7 +1,7 @@
 """Reading a column in a fixed way, on the original table and again on new rows."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -41,17 +41,29 @@ class ColumnReader:
     levels: tuple[str, ...] = ()
     # A cell whose decimal mark had to be inferred, for the notes.
     inferred_from: str = ""
+    # Numbers that stand for a gap, such as −999.
+    codes: tuple[float, ...] = ()
 
-    def read(self, cells: pd.Series) -> Reading:
+    def read(self, cells: pd.Series, known: Collection[str] | None = None) -> Reading:
+        """`known` is given for new rows: the levels of the training rows, or a flag's 0 and 1."""
         if self.kind == "category":
-            categories, merged = read_categories(cells)
+            categories, merged = read_categories(cells, known)
             return Reading(categories, merged=merged)
         if self.kind == "ordinal":
-            return Reading(self._ranks(cells))
+            return self._ranks(cells, strict=known is None)
+        if known and not is_numeric(cells):
+            cells = pd.Series(read_categories(cells, known)[0], cells.index).astype("str")
+        reading = self._numbers(cells)
+        if not self.codes:
+            return reading
+        values = np.asarray(reading.values)
+        return replace(reading, values=np.where(np.isin(values, self.codes), np.nan, values))
+
+    def _numbers(self, cells: pd.Series) -> Reading:
         if types.is_datetime64_any_dtype(cells):
             return Reading(dates.days(cells))
         if types.is_timedelta64_dtype(cells):
-            return Reading(cells.dt.total_seconds().to_numpy(float, na_value=np.nan))
+            return Reading(cells.dt.total_seconds().to_numpy(float, na_value=np.nan) / 3600)
         if self.kind == "number" and is_numeric(cells):
             # A Series shares the caller's memory only until either side writes to it.
             floats = cells.astype(float)
@@ -96,18 +108,18 @@ class ColumnReader:
             )
         return values
 
-    def _ranks(self, cells: pd.Series) -> np.ndarray:
-        categories, _ = read_categories(cells)
-        rank = {category_key(level): place for place, level in enumerate(self.levels)}
-        for level in categories.categories:
-            if level not in rank:
-                row = cells.index[np.asarray(categories == level)][0]
-                raise InputError(
-                    f"{quoted(self.name)} holds {quoted(cells[row])} in row {row}, which is not "
-                    f"one of its levels: {names(self.levels)}."
-                )
-        ranks = [rank[level] for level in categories.categories]
-        return np.array([*ranks, np.nan])[categories.codes]
+    def _ranks(self, cells: pd.Series, strict: bool) -> Reading:
+        rank = {str(category_key(level)): place for place, level in enumerate(self.levels)}
+        categories, _ = read_categories(cells, rank)
+        ranks = [rank.get(level, np.nan) for level in categories.categories]
+        values = np.array([*ranks, np.nan])[categories.codes]
+        unknown = cells[np.isnan(values) & (categories.codes >= 0)]
+        if strict and len(unknown):
+            raise InputError(
+                f"{quoted(self.name)} holds {quoted(unknown.iloc[0])} in row {unknown.index[0]}, "
+                f"which is not one of its levels: {names(self.levels)}."
+            )
+        return Reading(values, unknown)
 
 
 def is_numeric(cells: pd.Series) -> bool:
@@ -117,7 +129,7 @@ def is_numeric(cells: pd.Series) -> bool:
 def stored_and_text(cells: pd.Series, kind: Kind) -> tuple[pd.Series, pd.Series]:
     """The cells stored as numbers, as in a workbook, and the others as text."""
     if kind == "date" and is_numeric(cells):
-        return cells.iloc[:0], cells.dropna().astype("int64").astype("str")
+        return cells.iloc[:0], cells.dropna().astype("str").str.removesuffix(".0")
     if cells.dtype != object or kind != "number":
         return cells.iloc[:0], filled_text(cells)
     cells = cells.dropna()

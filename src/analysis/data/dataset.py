@@ -1,7 +1,7 @@
 """A clean table: what every comparison starts from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +26,11 @@ class Dataset:
     pool_rare: bool = False
     # The reader of the column that --group or --order-by names, which `frame` holds too.
     splitter: ColumnReader | None = None
+    # Columns, inputs or not, that could group or order the rows, and the option for each.
+    structure: pd.DataFrame = field(default_factory=pd.DataFrame)
+    structure_options: Mapping[str, str] = field(default_factory=dict)
+    # The share of rows whose inputs and target repeat an earlier row's.
+    repeated_share: float = 0.0
     steps: tuple[Step, ...] = ()
     findings: tuple[Finding, ...] = ()
     path: str | None = None
@@ -50,4 +55,5 @@ class Dataset:
         return np.ascontiguousarray(self.frame[self.target].to_numpy())
 
     def take(self, rows: np.ndarray) -> "Dataset":
-        return replace(self, frame=self.frame.iloc[rows])
+        structure = self.structure.iloc[rows] if self.structure_options else self.structure
+        return replace(self, frame=self.frame.iloc[rows], structure=structure)

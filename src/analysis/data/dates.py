@@ -10,11 +10,12 @@ from analysis.errors import InputError
 from analysis.text import quoted
 
 ISO = "ISO8601"
-HOURS, MINUTES, QUARTERS = "h:mm", "mm:ss", "quarters"
-TIMES = (HOURS, MINUTES)
+HOURS, MINUTES, SPOKEN, QUARTERS = "h:mm", "mm:ss", "1h 30m", "quarters"
+TIMES = (HOURS, MINUTES, SPOKEN)
 CENTURY = 36_525
 MIN_SHARE = 0.8
 _CLOCK = r"(?:(\d+) days?,? )?(\d{1,3}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([AaPp][Mm])?"
+_SPOKEN = r"(?i)^(?:(\d+) ?h(?:ours?|rs?)?)? ?(?:(\d+) ?m(?:ins?)?)? ?(?:(\d+) ?s(?:ecs?)?)?$"
 _QUARTER = r"(\d{4})[- ]?[Qq]([1-4])|[Qq]([1-4])[- /]?(\d{4})"
 _DATE_LIKE = (
     r"\d{4}[-/.]\d{1,2}\b|\d{1,2}[-/.]\d{1,2}[-/.]\d{2}|\d{1,2}/\d{4}$|.*[A-Za-z]{3}.*\d{2}"
@@ -25,10 +26,24 @@ _DAYS = [
     for mark in "/.-"
 ] + [
     form.replace("%b", month)
-    for form in ("%d %b %Y", "%d-%b-%Y", "%d-%b-%y", "%d%b%Y", "%b %d, %Y", "%b %Y", "%b-%y")
+    for form in (
+        "%d %b %Y",
+        "%d-%b-%Y",
+        "%d-%b-%y",
+        "%d%b%Y",
+        "%d%b%y",
+        "%d %b %y",
+        "%d/%b/%Y",
+        "%b %d, %Y",
+        "%b %d %Y",
+        "%b-%d-%Y",
+        "%b %Y",
+        "%b-%y",
+    )
     for month in ("%b", "%B")
 ]
-_TIMES = [" %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p"]
+_TIMES = [" %H:%M", " %H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p", ":%H:%M:%S"]
+COMPACT = "%Y%m%d"
 
 
 def days(moments: pd.Series) -> np.ndarray:
@@ -39,10 +54,13 @@ def days(moments: pd.Series) -> np.ndarray:
 
 def date_values(text: pd.Series, form: str) -> np.ndarray:
     """Days since 1970, or hours for a time of day. NaN where a cell does not fit the form."""
+    if form == SPOKEN:
+        parts = text.str.extract(_SPOKEN, re.ASCII).astype(float)
+        return (parts / [1, 60, 3600]).sum(axis=1, min_count=1).to_numpy()
     if form in TIMES:
         return _hours(text, form)
     if form == QUARTERS:
-        parts = text.str.extract(f"^(?:{_QUARTER})$").apply(pd.to_numeric)
+        parts = text.str.extract(f"^(?:{_QUARTER})$", re.ASCII).apply(pd.to_numeric)
         year, quarter = parts[0].fillna(parts[3]), parts[1].fillna(parts[2])
         starts = pd.DataFrame({"year": year, "month": 3 * quarter - 2, "day": 1})
         return days(pd.to_datetime(starts, errors="coerce"))
@@ -52,7 +70,7 @@ def date_values(text: pd.Series, form: str) -> np.ndarray:
         return values
     # A spreadsheet drops the time at midnight, and its real dates arrive in ISO form.
     rest = np.isnan(values)
-    for other in (re.sub(r" %[HI].*", "", form), ISO):
+    for other in (re.sub(r"[ :]%[HI].*", "", form), ISO):
         if rest.any():
             values = values.copy()
             values[rest] = days(pd.to_datetime(text[rest], format=other, errors="coerce", utc=True))
@@ -61,7 +79,7 @@ def date_values(text: pd.Series, form: str) -> np.ndarray:
 
 
 def _hours(text: pd.Series, form: str) -> np.ndarray:
-    parts = text.str.extract(f"^{_CLOCK}$")
+    parts = text.str.extract(f"^{_CLOCK}$", re.ASCII)
     whole_days, first, second, third = (pd.to_numeric(parts[place]) for place in range(4))
     half = parts[4].str.lower()
     first = first.mask(half.isin(["am", "pm"]), first % 12 + 12 * (half == "pm"))
@@ -91,16 +109,29 @@ def century_cut(text: pd.Series, form: str) -> float:
     )
 
 
-def date_form(name: str, text: pd.Series, given: str | None) -> str | None:
-    """The form in which the column's dates are written, or None if it does not hold dates."""
+def duration_form(text: pd.Series) -> str | None:
+    """The form of a column of times or durations, or None if it holds something else."""
     sample = spread_sample(text, 100)
-    if given is not None and fits(sample, given):
-        return given
     if sample.str.fullmatch(_CLOCK).mean() >= MIN_SHARE:
         # 45:10 beside 1:02:03 is a stopwatch, which drops the hours when there are none.
         short = text.str.fullmatch(r"\d+:\d\d")
         past_a_day = text[short].str.match(r"(2[5-9]|[3-9]\d):").any()
         return MINUTES if past_a_day and not short.all() else HOURS
+    spoken = sample.str.contains(r"^\d+ ?[hm][a-z]* ?\d+ ?[ms]", case=False).any()
+    return (
+        SPOKEN if spoken and np.isfinite(date_values(sample, SPOKEN)).mean() >= MIN_SHARE else None
+    )
+
+
+def date_form(name: str, text: pd.Series, given: str | None) -> str | None:
+    """The form in which the column's dates are written, or None if it does not hold dates."""
+    sample = spread_sample(text, 100)
+    if given is not None and fits(sample, given):
+        return given
+    if duration := duration_form(text):
+        return duration
+    if sample.str.fullmatch(r"(19|20)\d{6}T\d{4,6}Z?").mean() >= MIN_SHARE:
+        return ISO
     if sample.str.fullmatch(_QUARTER).mean() >= MIN_SHARE:
         return QUARTERS
     sample = _without_trimmings(sample, "")
@@ -125,6 +156,16 @@ def date_form(name: str, text: pd.Series, given: str | None) -> str | None:
                 f"or month first. Pass --date-format '{best}' or --date-format '{rival}'."
             )
     return best
+
+
+def are_compact_dates(values: np.ndarray) -> bool:
+    """Whether numbers are all like 20240131. Amounts would not all make valid dates."""
+    if not 19000101 <= np.fmin.reduce(values) < np.fmax.reduce(values) <= 21001231:
+        return False
+    text = pd.Series(np.unique(values[~np.isnan(values)])).astype("str").str.removesuffix(".0")
+    return len(text) > 2 and bool(
+        pd.to_datetime(text, format=COMPACT, errors="coerce").notna().all()
+    )
 
 
 def fits(text: pd.Series, form: str) -> bool:

@@ -6,7 +6,6 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
 
 import chardet
 import clevercsv
@@ -21,10 +20,10 @@ SAMPLE_LINES = 60
 SAMPLE_CHARACTERS = 50_000
 
 
-def decode(path: Path, encoding: str | None) -> tuple[str, str]:
+def decode(file: str, content: bytes, encoding: str | None) -> tuple[str, str]:
     """The file's text, and the encoding that gave it."""
-    content = path.read_bytes()
-    limits.check_shape(content.count(b"\n") - 1, 1)
+    ends = max(content.count(b"\n"), content.count(b"\r"))
+    limits.check_shape(ends - content.endswith((b"\n", b"\r", b"\0")), 1)
     name = (
         encoding
         or chardet.detect(
@@ -33,8 +32,8 @@ def decode(path: Path, encoding: str | None) -> tuple[str, str]:
     )
     if name is None:
         raise InputError(
-            f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. If it is a CSV file, "
-            "name its encoding with --encoding; Excel and Parquet files need their own extension."
+            f"{file} is not text in UTF-8, UTF-16 or Windows-1252. If it is a CSV file, "
+            "name its encoding with --encoding. Otherwise save it as CSV, Excel or Parquet."
         )
     try:
         return content.decode(name).removeprefix("\ufeff"), codecs.lookup(name).name
@@ -47,25 +46,37 @@ def decode(path: Path, encoding: str | None) -> tuple[str, str]:
 def find_separator(text: str) -> str:
     if declared := re.match(r'"?sep=(.)"?[\r\n]', text):
         return declared[1]
-    lines = islice(io.StringIO(text[:SAMPLE_CHARACTERS], newline=None), SAMPLE_LINES)
+    lines = list(islice(io.StringIO(text[:SAMPLE_CHARACTERS], newline=None), SAMPLE_LINES))
+    # Spaces separate only where most lines have nothing else to, outside quotation marks.
+    bare = [re.sub(r'"[^"]*"', "_", line).strip() for line in lines]
+    if (
+        sum(" " in line and not re.search(r"[;\t|]|\D,|,\D", line) for line in bare)
+        > 0.9 * len(bare)
+        and "," not in bare[0]
+    ):
+        return " "
     dialect = clevercsv.Detector().detect("".join(lines), delimiters=list(SEPARATORS))
     return dialect.delimiter if dialect and dialect.delimiter else ","
 
 
 def numbered_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    count, first = text.count("\n"), text[: max(text.find("\n"), 0)]
+    if separator != " ":
+        limits.check_shape(1, first.count(separator))
+        limits.check_shape(count - 1, text.count(separator) // max(count, 1) + 1)
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline="")
     del text
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    line, width = 1, 0
+    line, above = 1, list[str]()
     try:
         for row in reader:
-            if reader.line_num > line and _swallowed_rows(row, separator, width):
+            if reader.line_num > line and _swallowed_rows(row, separator, above):
                 raise InputError(
                     f'Line {line} opens a quotation mark (") that is not closed on that line, so '
                     "the rows after it cannot be told apart. Close or remove it."
                 )
             yield line, row
-            line, width = reader.line_num + 1, max(width, len(row))
+            line, above = reader.line_num + 1, row if len(row) >= len(above) else above
     except csv.Error:
         raise InputError(
             f"Line {line} starts a cell of over {csv.field_size_limit():,} characters. If a "
@@ -73,11 +84,20 @@ def numbered_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
         ) from None
 
 
-def _swallowed_rows(row: list[str], separator: str, width: int) -> bool:
+def _swallowed_rows(row: list[str], separator: str, above: list[str]) -> bool:
     """Whether a cell that spans lines is really several rows behind a stray quotation mark."""
+
+    def shape(cells: list[str]) -> list[bool]:
+        return [bool(re.fullmatch(r"[-+ ]*[\d.,]+ *", cell)) for cell in cells]
+
     for cell in row:
         first, *later = cell.splitlines() or [""]
-        whole = sum(line.count(separator) == width - 1 for line in later)
-        if later and width > 1 and (len(row) != width or whole > max(1, len(later) / 2)):
-            return whole > 0 or separator in first
+        if later and len(above) > 1:
+            parts = [line.split(separator) for line in later]
+            whole = [cells for cells in parts if len(cells) == len(above)]
+            if len(row) != len(above):
+                return bool(whole) or separator in first
+            # In a row of the right width, only lines with numbers where rows have them are rows.
+            if any(shape(above)) and any(shape(cells) == shape(above) for cells in whole):
+                return True
     return False

@@ -35,7 +35,10 @@ def choose_readers(
         if is_numeric(cells) and options.date_format and _are_date_codes(cells, options):
             readers[name] = ColumnReader(name, "date", date_form=options.date_format)
             continue
-        if is_numeric(cells) or types.is_timedelta64_dtype(cells):
+        if types.is_timedelta64_dtype(cells):
+            readers[name] = ColumnReader(name, "date", date_form=dates.HOURS)
+            continue
+        if is_numeric(cells):
             readers[name] = ColumnReader(name, "number")
             continue
         if kind is None and _holds_labels(cells):
@@ -49,8 +52,12 @@ def choose_readers(
             continue
 
         stored, text = stored_and_text(cells, "number")
-        if kind != "number" and len(text) > len(stored):
-            form = dates.date_form(name, text, options.date_format)
+        if len(text) > len(stored):
+            form = (
+                dates.duration_form(text)
+                if kind == "number"
+                else dates.date_form(name, text, options.date_format)
+            )
             if form is None and kind == "date":
                 raise InputError(f"The dates in {quoted(name)} need a date_format option.")
             if form is not None:
@@ -104,7 +111,8 @@ def _shared_unit(
         if not required and (distinct <= FEW_VALUES or units.nunique() > MAX_UNITS or lettered):
             return None
         raise InputError(
-            f"{quoted(name)} mixes units: {clash[0]} and {clash[1]}. Convert them to one unit"
+            f"{quoted(name)} mixes units: {clash[0]} and {clash[1]}. Convert them to one unit, and "
+            "remove any footnote marks"
             + ("." if required else ", or pass the column to --drop or --categorical.")
         )
     return str(units.iloc[0])

@@ -14,11 +14,32 @@ MAX_WORKBOOK_BYTES = 50_000_000
 MAX_MAGNITUDE = 1e100
 
 
-def check_shape(rows: int, columns: int) -> None:
+def check_size(name: str, size: int, is_workbook: bool) -> None:
+    limit = MAX_WORKBOOK_BYTES if is_workbook else MAX_FILE_BYTES
+    if size > limit:
+        raise InputError(
+            f"{name} is larger than {limit // 10**6:,} MB, which is skewlab's limit for this kind "
+            "of file. Use a sample of its rows, or fewer columns."
+        )
+
+
+def most_unpacked(size: int) -> int:
+    """Real tables shrink far less than this when they are compressed."""
+    return min(MAX_FILE_BYTES, max(100_000_000, 100 * size))
+
+
+def too_large_unpacked(name: str) -> InputError:
+    return InputError(
+        f"{name} expands past skewlab's limit on memory when it is unpacked. Look for very long "
+        "text or a cell far from the table, or use a sample of its rows."
+    )
+
+
+def check_shape(rows: int, columns: int, cells: int = 0) -> None:
     for count, limit, what in (
         (rows, MAX_ROWS, "rows"),
         (columns, MAX_COLUMNS, "columns"),
-        (rows * columns, MAX_CELLS, "cells"),
+        (cells or rows * columns, MAX_CELLS, "cells"),
     ):
         if count > limit:
             raise InputError(

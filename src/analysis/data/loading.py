@@ -10,9 +10,9 @@ import pandas as pd
 
 from analysis.data.dataset import Dataset
 from analysis.data.preparation import prepare
-from analysis.data.reading import RawTable, from_frame, read_file
+from analysis.data.reading import as_frame, from_frame, read_file
+from analysis.data.rows import RawTable
 from analysis.data.sources import locate
-from analysis.errors import InputError
 from analysis.options import Options
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def load(
     """The clean table and the options in force. Keywords override a spec's own options."""
     table, spec, options = load_raw(data, target, keys, **keywords)
     dataset = prepare(table, spec.target if spec and target is None else target, options, spec)
-    path = None if isinstance(data, pd.DataFrame) else os.fspath(data)
+    path = os.fspath(data) if isinstance(data, str | os.PathLike) else None
     return replace(dataset, path=path, keys=keys), options
 
 
@@ -37,9 +37,8 @@ def load_raw(
     data: Data, target: str | None = None, keys: Keys | None = None, **keywords: Any
 ) -> "tuple[RawTable, Spec | None, Options]":
     """`keys` replace those of a spec's file, or make a spec for a table that has none."""
-    if not isinstance(data, pd.DataFrame | str | os.PathLike):
-        raise InputError(f"Pass a pandas DataFrame or a file's path, not {type(data).__name__}.")
-    path = Path() if isinstance(data, pd.DataFrame) else Path(os.path.expanduser(data))
+    frame = None if isinstance(data, str | os.PathLike) else as_frame(data)
+    path = Path(os.path.expanduser(data)) if frame is None else Path()
     spec, options = None, Options.from_keywords(keywords)
     if (is_spec := path.suffix.lower() in SPEC_SUFFIXES) or keys is not None:
         from analysis.data.spec import VERSION, checked_spec, load_spec
@@ -55,8 +54,14 @@ def load_raw(
             source = {"file": path.name} | dict(given.pop("source", {}))
             spec = checked_spec(least | given | {"source": source}, "spec")
         chosen = {name: value for name, value in keywords.items() if value is not None}
-        options, target = Options.from_keywords(spec.options | chosen), target or spec.target
-    if isinstance(data, pd.DataFrame):
+        # A way of splitting replaces the spec's way, since the two cannot be combined.
+        splitting = {"group", "order_by"}
+        cleared = dict.fromkeys(splitting if splitting & set(chosen) else ())
+        options, target = (
+            Options.from_keywords(spec.options | cleared | chosen),
+            target or spec.target,
+        )
+    if frame is not None:
         wanted = [target, options.group, options.order_by, *options.categorical]
-        return from_frame(data, wanted), spec, options
+        return from_frame(frame, wanted), spec, options
     return read_file(path, options, target), spec, options

@@ -35,6 +35,7 @@ _VALID = {
 }
 # Beside bare numbers these change the size of a value, so they cannot be stripped like a unit.
 _MULTIPLIERS = {"%", "‰", "k", "m", "mm", "mn", "b", "bn", "mio", "thousand", "million", "billion"}
+_MULTIPLIERS |= {"lakh", "lac", "l", "crore", "cr", "mil", "mrd", "tn", "trillion"}
 _ALIASES = {"$": "usd", "us$": "usd", "€": "eur", "£": "gbp", "feet": "foot", "inches": "inch"}
 _ALIASES |= dict.fromkeys(("st", "nd", "rd"), "th")
 
@@ -116,12 +117,29 @@ def unit_clash(parts: NumberParts) -> tuple[str, str] | None:
     """Two cells whose units differ, each with its row, or None if the units agree."""
     firsts = parts.units.drop_duplicates()
     units = [unit for unit in firsts if unit]
-    if len(units) == 1 and units[0] in _MULTIPLIERS and len(firsts) == 2:
+    if (
+        len(units) == 1
+        and len(firsts) == 2
+        and (units[0] in _MULTIPLIERS or _differ_in_size(parts))
+    ):
         units = list(firsts)
     if len(units) < 2:
         return None
     first, second = firsts.index[firsts.isin(units)][:2]
     return _cited(parts, first), _cited(parts, second)
+
+
+def _differ_in_size(parts: NumberParts) -> bool:
+    """Whether the bare numbers are unlike those with the unit, as 600 is beside 1.25 kg."""
+    if is_one_currency(parts.units[parts.units != ""]):
+        return False
+    sizes = number_values(parts, ".").abs()
+    bare, marked = (sizes[(parts.units[sizes.index] == "") == side] for side in (True, False))
+    bare, marked = bare[bare > 0], marked[marked > 0]
+    if min(len(bare), len(marked)) < 3:
+        return False
+    apart = bare.min() > marked.max() or bare.max() < marked.min()
+    return bool(apart or not 0.1 < bare.median() / marked.median() < 10)
 
 
 def proven_decimal(name: str, parts: NumberParts) -> str | None:

@@ -1,22 +1,24 @@
 """From a raw table to a `Dataset`, with a note for every decision."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from analysis.data import cleaning, screening
-from analysis.data.columns import ColumnReader, Kind
+from analysis.data import cleaning, dates, gaps, screening, structure
+from analysis.data.columns import ColumnReader, Kind, Reading
 from analysis.data.dataset import Dataset
 from analysis.data.header import check_repeated_headers, find_column, find_columns, match_column
 from analysis.data.inference import choose_readers
 from analysis.data.limits import MIN_ROWS
 from analysis.data.notes import cell_findings, gap_findings, reading_findings
-from analysis.data.reading import RawTable
+from analysis.data.rows import RawTable
 from analysis.data.selection import usable_inputs
 from analysis.data.target import check_numeric_target, find_target
+from analysis.data.totals import total_rows
 from analysis.errors import InputError
-from analysis.findings import finding
+from analysis.findings import Finding, finding
 from analysis.options import Options
 from analysis.text import counted, names, quoted
 
@@ -34,7 +36,8 @@ def prepare(
     target = find_target(table, target)
     if spec is not None and match_column(spec.target, raw) != target:
         spec = spec.model_copy(update={"unit": ""})
-    dropped = find_columns(options.drop, raw, "--drop")
+    omitted = [name for name in (spec.source.omitted if spec else ()) if name not in raw]
+    dropped = find_columns(options.drop, [*raw, *omitted], "--drop")
     categorical = find_columns(options.categorical, raw, "--categorical")
     group, order = (
         None if name is None else find_column(name, raw, role)
@@ -44,37 +47,55 @@ def prepare(
         raise InputError(f"{quoted(target)} is the target, so no other option can name it.")
     if order in categorical:
         raise InputError(f"{quoted(order)} cannot be both --order-by and --categorical.")
-    if dropped:
-        findings.append(finding("asked-to-drop", *dropped))
+    if dropped or omitted:
+        findings.append(finding("asked-to-drop", *dict.fromkeys([*dropped, *omitted])))
 
     declared = _declared_readers(spec, raw, target)
-    offered = [name for name in declared or raw if name not in (target, group, *dropped)]
+    wanted = dict.fromkeys([*declared, *categorical]) if declared else raw
+    offered = [name for name in wanted if name not in (target, group, *dropped)]
     ruled = [
         find_column(rule.column, raw, "a cleaning rule") if rule.column else ""
         for rule in (spec.cleaning if spec else ())
     ]
     # Unused columns are read as plain labels: they only help to tell duplicates apart.
-    unused = [name for name in raw if name not in (*offered, target, order, *ruled)]
+    unused = [name for name in raw if name not in (*offered, target, order)]
     fixed: dict[str, Kind] = {name: kind for name, (kind, _) in declared.items()}
-    fixed |= dict.fromkeys((*unused, *categorical), "category")
-    fixed[target] = "number"
-    readers = choose_readers(raw, fixed, options, table.separator)
+    labels: dict[str, Kind] = dict.fromkeys((*unused, *categorical), "category")
+    # A rule takes its column as the spec has it, whatever the options make of it.
+    kinds = fixed | {name: kind for name, kind in labels.items() if name not in ruled}
+    readers = choose_readers(raw, kinds | {target: "number"}, options, table.separator)
     for name, (_, levels) in declared.items():
-        if levels and name not in categorical:
+        if levels and (name not in labels or name in ruled):
             readers[name] = ColumnReader(name, "ordinal", levels=levels)
+    limited = [
+        pd.Series(readers[n].read(raw[n]).values, raw.index, name=n) if n else None for n in ruled
+    ]
+    readers |= {name: ColumnReader(name, "category") for name in labels}
 
     readings = {name: reader.read(raw[name]) for name, reader in readers.items()}
+    for name in (name for name in readers if readers[name].kind == "number"):
+        as_declared = name in declared or (name == target and bool(declared))
+        findings += _settle_numbers(raw[name], readers, readings, as_declared, name == target)
     columns = {name: reading.values for name, reading in readings.items()}
     frame = pd.DataFrame(columns, index=raw.index, copy=False)
     check_numeric_target(raw[target], frame[target], readers[target])
     check_repeated_headers(raw, readings[target].unreadable)
     findings += cell_findings(readers[target], readings[target], frame.index)
+    gaps.check_words(
+        target, readings[target].unreadable, _data_rows(frame, readings, target), is_target=True
+    )
 
     if not declared:
         offered = usable_inputs(frame, raw, readers, offered, {*categorical, order}, findings)
     if not offered:
-        useless = [found.columns[0] for found in findings if found.code == "left-out"]
-        why = f" Left out as empty, constant or naming rows: {names(useless)}." if useless else ""
+        useless = [
+            found.columns[0] for found in findings if found.code in ("left-out", "unknown-form")
+        ]
+        why = (
+            f" Left out as empty, constant, unreadable or naming rows: {names(useless)}."
+            if useless
+            else ""
+        )
         raise InputError(f"No usable input is left to predict {quoted(target)}.{why}")
     findings += reading_findings([readers[name] for name in (target, *offered)])
 
@@ -87,14 +108,13 @@ def prepare(
 
     rows = cleaning.Rows(frame, findings)
     rows.drop_gaps(target, "target")
-    if footer := screening.summary_rows(raw, rows.frame, target):
-        rows.drop(np.arange(len(rows.frame))[::-1] < footer, "Drop totals", "of totals")
+    rows.drop(total_rows(rows.frame, readings, target), "Drop totals", "of totals")
     if splitter is not None:
         findings += cell_findings(readers[splitter], readings[splitter], rows.frame.index)
         rows.drop_gaps(splitter, quoted(splitter))
-    for rule, column in zip(spec.cleaning if spec else (), ruled, strict=True):
-        rows.apply(rule, column)
-    rows.settle_duplicates(drop=options.drop_duplicates)
+    for rule, values in zip(spec.cleaning if spec else (), limited, strict=True):
+        rows.apply(rule, values)
+    repeats = rows.settle_duplicates(drop=options.drop_duplicates)
     frame = rows.frame
 
     _check_rows(len(frame), "After cleaning, the table has")
@@ -104,20 +124,70 @@ def prepare(
             "row, so there is nothing to predict."
         )
     for name in offered:
+        if readers[name].kind == "number":
+            gaps.check_words(name, readings[name].unreadable, frame.index, is_target=False)
         if name != splitter:
             findings += cell_findings(readers[name], readings[name], frame.index)
     findings += gap_findings(frame, offered)
     kept = list(dict.fromkeys([*offered, target, *([] if splitter is None else [splitter])]))
+    if len(kept) < frame.shape[1] and frame[target].duplicated().any():
+        repeats = int(frame[kept].duplicated().sum())
+    others = [name for name in frame if name != target and (name in offered or not declared)]
+    subjects = structure.subject_columns(frame, others)[:2]
+    times = structure.time_columns(frame, {name: readers[name] for name in offered})[:1]
+    hints = (
+        dict.fromkeys(subjects, "group") | dict.fromkeys(times, "order_by")
+        if splitter is None
+        else {}
+    )
     return Dataset(
         frame=frame[kept],
         target=target,
         readers=tuple(readers[name] for name in offered),
         pool_rare=not declared,
         splitter=None if splitter is None else readers[splitter],
+        structure=frame[list(hints)],
+        structure_options=hints,
+        repeated_share=repeats / len(frame),
         steps=tuple(rows.steps),
         findings=tuple(findings),
         spec=spec,
     )
+
+
+def _settle_numbers(
+    cells: pd.Series,
+    readers: dict[str, ColumnReader],
+    readings: dict[str, Reading],
+    declared: bool,
+    is_target: bool,
+) -> list[Finding]:
+    """Read a column of numbers again if they are dates, or if some are codes for a gap."""
+    name, found = str(cells.name), []
+    values = np.asarray(readings[name].values)
+    codes = gaps.missing_codes(values, only_negative=declared)
+    coded = np.isin(values, codes) if codes else False
+    if not (declared or is_target) and dates.are_compact_dates(
+        np.where(coded, np.nan, values) if codes else values
+    ):
+        readers[name] = ColumnReader(name, "date", date_form=dates.COMPACT)
+    elif codes:
+        readers[name] = replace(readers[name], codes=codes)
+        found.append(finding("missing-code", name, rows=cells.index[coded], codes=codes))
+    else:
+        return []
+    readings[name] = readers[name].read(cells)
+    return found
+
+
+def _data_rows(frame: pd.DataFrame, readings: dict[str, Reading], target: str) -> pd.Index:
+    """Not a row of units, a repeated header or a footnote, which have no numbers at all."""
+    if (words := readings[target].unreadable) is None or words.empty:
+        return frame.index
+    others = frame.drop(columns=target)
+    numbers = others.select_dtypes("number")
+    filled = (numbers if numbers.shape[1] else others).notna().mean(axis=1) >= 0.5
+    return frame.index[filled]
 
 
 def _declared_readers(
@@ -125,11 +195,12 @@ def _declared_readers(
 ) -> dict[str, tuple[Kind, tuple[str, ...]]]:
     if spec is None:
         return {}
-    found = {name: find_column(name, raw, "named in the spec") for name in spec.columns}
+    columns = {*raw, *spec.source.omitted}
+    found = {name: find_column(name, columns, "named in the spec") for name in spec.columns}
     return {
         found[name]: (_DECLARED.get(column.encoding, "category"), tuple(column.levels))
         for name, column in spec.declared.items()
-        if found[name] != target
+        if found[name] != target and found[name] in raw
     }
 
 

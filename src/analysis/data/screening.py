@@ -17,8 +17,19 @@ _TIME_NAME = re.compile(
     r"t|(.*[\W_])?(time|step|trend|period|hour|day|week|month|quarter|year|age)s?([\W_].*)?",
     re.IGNORECASE,
 )
-_TOTAL = re.compile(r"(grand |sub-?)?(totals?|totale|sum|summe|gesamt)\b.{0,20}", re.IGNORECASE)
-_STATISTIC = re.compile(r"(average|avg|mean|median|min|max|count|std)\w{0,4}\W?", re.IGNORECASE)
+# PID, empid and order_no, but not paid, acid or Reynolds number.
+_KEY_NAME = re.compile(
+    r"(?!\w*(aid|acid|valid|grid|brid|quid|luid|solid|lipid|covid|humid|amid|chid)$|[bmkl]id$)"
+    r"[a-z]{1,10}id|(.*[\W_])?(key|ref|code|sku|ssn|isbn|ean|upc|pin|phone|mrn|vin)|"
+    r"(order|invoice|account|serial|ticket|policy|customer|parcel|phone|id|claim|employee)"
+    r"[\W_]?(no|nr|num|number)\.?",
+    re.IGNORECASE,
+)
+# Meant as a number, a duration or a date: 1:17.30, 2200 b, 2 days 3h, jan 20.
+_VALUE_LIKE = re.compile(
+    r"[-+<>~]?\d+[.,:/']\d|[\d.,]+ [a-z]{1,7}\b( \d.*)?$|\d+[dhm] \d|"
+    r"(\d+\W?)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d"
+)
 
 
 def is_named_as_id(name: str) -> bool:
@@ -35,11 +46,6 @@ def is_named_as_time(name: str) -> bool:
 
 def is_whole(values: np.ndarray) -> bool:
     return not (values[:100] % 1 > 0).any() and not (values % 1 > 0).any()
-
-
-def is_time_index(name: str, values: np.ndarray) -> bool:
-    """Whether it is named like `month` or `year`, and rises by one with every row."""
-    return is_named_as_time(name) and bool((np.diff(values) == 1).all())
 
 
 def lacks_variation(column: pd.Series) -> str | None:
@@ -67,7 +73,14 @@ def identifies_rows(name: str, column: pd.Series) -> str | None:
         counts = column.value_counts()
         common = counts[counts >= max(5, len(column) / 20)].sum()
         is_places = common >= len(column) / 4 and sample.str.len().mean() < 30
-        return None if is_places else "identifier"
+        unread = not is_named_as_id(name) and sample.map(_VALUE_LIKE.match).notna().mean() > 0.8
+        return (
+            None
+            if is_places
+            else "unknown-form"
+            if unread and sample.str.len().mean() < 25
+            else "identifier"
+        )
     values = column.to_numpy()
     if not is_whole(values[:100]):
         return None
@@ -78,31 +91,8 @@ def identifies_rows(name: str, column: pd.Series) -> str | None:
         from_one = start[0] in (0, 1) and not is_named_as_time(name)
         if (steps == 1).mean() > 0.95 and (from_one or is_named_as_counter(name)):
             return "counter"
-    if is_named_as_counter(name) and is_whole(values):
+    if (is_named_as_counter(name) or _KEY_NAME.fullmatch(name)) and is_whole(values):
         share = column.nunique() / max(column.count(), 1)
         if share > 0.5 if is_named_as_id(name) else share == 1 and name.lower() != "n":
             return "identifier"
     return None
-
-
-def summary_rows(raw: pd.DataFrame, values: pd.DataFrame, target: str) -> int:
-    """How many rows at the foot are a total and the statistics that stand with it."""
-    found, has_total = 0, False
-    for end in range(len(values), max(len(values) - 5, 1), -1):
-        cells = raw.loc[values.index[end - 1]]
-        if _is_total(cells, values.iloc[:end], target):
-            has_total = True
-        elif not any(_STATISTIC.fullmatch(str(cell).strip()) for cell in cells):
-            break
-        found += 1
-    return found if has_total else 0
-
-
-def _is_total(cells: pd.Series, values: pd.DataFrame, target: str) -> bool:
-    """Whether the last row of `values`, saved as `cells`, adds up the rows above it."""
-    last = values[target].iloc[-1]
-    above = values[target].iloc[:-1]
-    adds_up = last > 2 * above.max() > 0 and bool(np.isclose(last, above.sum(), rtol=1e-3))
-    text = ["" if pd.isna(cell) else str(cell).strip() for cell in cells]
-    labelled = any(_TOTAL.fullmatch(cell) for cell in text)
-    return adds_up or (labelled and (text.count("") > len(text) / 2 or last > 2 * above.max() > 0))

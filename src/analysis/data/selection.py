@@ -39,5 +39,9 @@ def usable_inputs(
         for name, reason in reasons.items():
             if reason == "counter" and not screening.is_named_as_counter(name):
                 reasons[name] = None
-    findings += [finding("left-out", name, why=why) for name, why in reasons.items() if why]
+    for name, why in reasons.items():
+        if why == "unknown-form":
+            findings.append(finding(why, name, example=raw[name][frame[name].first_valid_index()]))
+        elif why:
+            findings.append(finding("left-out", name, why=why))
     return [name for name in offered if not reasons[name]]

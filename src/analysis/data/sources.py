@@ -50,23 +50,44 @@ def _download(source: "Source", path: Path) -> str | None:
     """Try each address. Returns why none worked, or None once the file is in place."""
     attempt = digest([source.urls, source.sha256])[:16]
     failed = path.with_name(f".failed-{attempt}")
-    if failed.exists() and time.time() - failed.stat().st_mtime < RETRY_AFTER_SECONDS:
-        return failed.read_text()
+    if failed.exists() and (age := time.time() - failed.stat().st_mtime) < RETRY_AFTER_SECONDS:
+        return (
+            f"{failed.read_text()}. That was {age / 60:.0f} minutes ago; it is not tried again for "
+            f"{RETRY_AFTER_SECONDS // 60} minutes, unless you delete {DOWNLOADS}/{failed.name}"
+        )
 
     import pooch
 
     pooch.get_logger().setLevel("ERROR")
     path.parent.mkdir(parents=True, exist_ok=True)
-    failure = "it could not be downloaded"
+    causes = []
     for url in source.urls:
         try:
             downloader = pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)
             pooch.retrieve(url, source.sha256, path.name, path.parent, downloader=downloader)
-        except OSError:
-            continue
-        except ValueError:
-            failure = "the download did not have the expected checksum"
+        except (OSError, ValueError) as error:
+            causes.append(_cause(error))
         else:
             return None
+    failure = f"it could not be downloaded ({'; '.join(dict.fromkeys(causes))})"
     failed.write_text(failure)
     return failure
+
+
+def _cause(error: Exception) -> str:
+    from requests import exceptions
+    from urllib3.exceptions import ReadTimeoutError
+
+    if isinstance(error, exceptions.HTTPError) and error.response is not None:
+        return f"the server answered {error.response.status_code} {error.response.reason}"
+    if isinstance(error, exceptions.Timeout) or isinstance(error.__context__, ReadTimeoutError):
+        return f"it timed out after {TIMEOUT_SECONDS} seconds"
+    for kind, cause in (
+        (exceptions.ChunkedEncodingError, "the response was cut short"),
+        (exceptions.SSLError, "the server's certificate was not accepted"),
+        (exceptions.ConnectionError, "there was no connection to the server"),
+        (OSError, getattr(error, "strerror", None) or "the request failed"),
+    ):
+        if isinstance(error, kind):
+            return cause
+    return "it did not have the expected checksum"

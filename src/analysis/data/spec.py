@@ -40,6 +40,8 @@ class Source(_Strict):
     file: str
     urls: list[Address] = []
     sha256: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")] | None = None
+    # Columns of the original that were left out of the file, as `skewlab add --drop` does.
+    omitted: list[str] = []
     origin: str = ""
     creators: str = ""
     licence: str = ""

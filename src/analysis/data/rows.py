@@ -1,0 +1,128 @@
+"""From numbered rows of cells to named columns."""
+
+import datetime
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from analysis.data import limits
+from analysis.data.header import header_position, tidy, unique_names
+from analysis.errors import InputError
+from analysis.findings import Finding, finding
+from analysis.text import quoted
+
+HEAD_ROWS = 60
+CHUNK_CELLS = 50_000
+NumberedRow = tuple[int, Sequence[Any]]
+
+
+@dataclass(frozen=True)
+class RawTable:
+    """Cells as they were saved. The index holds the row numbers that messages cite."""
+
+    frame: pd.DataFrame
+    findings: tuple[Finding, ...] = ()
+    separator: str | None = None
+
+
+def assemble(
+    rows: Iterable[NumberedRow], header: int | None, target: str | None, *, text_only: bool
+) -> RawTable:
+    """Split off the header, and gather the rows below it into columns."""
+    if text_only:
+        rows = (row for row in rows if "".join(row[1]).strip())
+    else:
+        rows = (row for row in rows if any(str(cell).strip() for cell in row[1]))
+    head = list(islice(rows, HEAD_ROWS + (header or 0)))
+    if not head:
+        raise InputError("The file is empty.")
+    cells = [[_label(cell) for cell in row] for _, row in head]
+    limits.check_shape(1, max(map(len, cells)))
+    if header == 0:
+        place, labels = -1, [""] * max(map(len, cells))
+    else:
+        numbers = [number for number, _ in head]
+        if header is not None and header not in numbers:
+            raise InputError(f"Row {header}, which --header names, is empty.")
+        place = header_position(cells, target) if header is None else numbers.index(header)
+        labels = [""] * _has_row_names(cells[place], cells[place + 1 :]) + cells[place]
+
+    found = renamings(labels)
+    if place > 0:
+        found.append(finding("titles", count=place, first=" ".join(cells[0])))
+    frame, short = _columns(chain(head[place + 1 :], rows), len(labels), text_only)
+    if short:
+        found.append(finding("short-rows", rows=short))
+    frame.columns = unique_names(labels)
+    unnamed = [name for name, label in zip(frame, labels, strict=True) if not tidy(label)]
+    blank = [name for name in unnamed if (frame[name].isna() | (frame[name] == "")).all()]
+    return RawTable(frame.drop(columns=blank), tuple(found))
+
+
+def _has_row_names(header: list[str], rows: list[list[str]]) -> bool:
+    """R writes a name before each row, and none above them."""
+    if not rows or any(len(row) != len(header) + 1 for row in rows):
+        return False
+    firsts = [row[0] for row in rows]
+    if len(set(firsts)) < len(firsts) or not any(row[-1].strip() for row in rows):
+        return False
+    # An unquoted 6,500 or 6,50 in every row also makes one cell too many.
+    split = all(row[-1].isdecimal() and row[-2].lstrip("-").isdecimal() for row in rows)
+    counts = firsts == [str(number) for number in range(1, len(rows) + 1)]
+    return counts or (
+        not (split and len({len(row[-1]) for row in rows}) == 1)
+        and not any("." in cell and cell[0].isdecimal() for cell in firsts)
+    )
+
+
+def _columns(
+    rows: Iterator[NumberedRow], width: int, text_only: bool
+) -> tuple[pd.DataFrame, list[int]]:
+    """The rows as a frame, and the numbers of those that were too short."""
+    numbers: list[int] = []
+    short = []
+    parts: list[list[Any]] = [[] for _ in range(width)]
+    while chunk := list(islice(rows, CHUNK_CELLS // width)):
+        for place, (number, row) in enumerate(chunk):
+            if len(row) == width:
+                continue
+            if extra := [cell for cell in row[width:] if cell.strip()]:
+                raise InputError(
+                    f"Row {number} has {len(row)} cells but the header has {width}; the first "
+                    f"extra one is {quoted(extra[0])}. A value that holds the separator needs "
+                    "quotation marks. If the header is another row, name it with --header."
+                )
+            if len(row) < width:
+                short.append(number)
+            chunk[place] = number, [*row[:width], *[""] * (width - len(row))]
+        numbers.extend(number for number, _ in chunk)
+        limits.check_shape(len(numbers), width)
+        for part, cells in zip(parts, zip(*(row for _, row in chunk), strict=True), strict=True):
+            part.append(pa.array(cells, pa.large_string()) if text_only else cells)
+    columns = [
+        pd.Series(pa.chunked_array(part, pa.large_string()), dtype="str")
+        if text_only
+        else pd.Series([None if cell == "" else cell for cell in chain(*part)])
+        for part in parts
+    ]
+    return pd.concat(columns, axis=1).set_axis(np.array(numbers, dtype=int)), short
+
+
+def _label(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return cell.isoformat() if isinstance(cell, datetime.date) else str(cell)
+
+
+def renamings(labels: Iterable[object]) -> list[Finding]:
+    labels = list(labels)
+    return [
+        finding("renamed", tidy(label), name)
+        for label, name in zip(labels, unique_names(labels), strict=True)
+        if tidy(label) and tidy(label) != name
+    ]

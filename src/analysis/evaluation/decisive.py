@@ -1,0 +1,121 @@
+"""Whether a few rows, with much of the held-out error or extreme values, decide the verdict."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from analysis.data.limits import MIN_ROWS
+from analysis.errors import InputError
+from analysis.evaluation.engine import Progress
+from analysis.evaluation.ranking import Ranking
+from analysis.evaluation.run import Run
+from analysis.findings import Finding, finding
+from analysis.models.candidates import BASELINE
+
+# A value is extreme when it lies this many times the 5–95% range beyond that range.
+EXTREME_RANGES = 5
+# More than this are the tail of the distribution, not single rows.
+MAX_ROWS = 25
+# A row is suspect with this share of a candidate's squared error, and a miss this many times
+# the others'.
+SHARE, TIMES = 0.04, 5
+# Leaving out a candidate's worst rows always flatters it, so a verdict must move this many points.
+MOVED = 5.0
+
+
+def decisive_rows(run: Run, ranking: Ranking, progress: Progress | None) -> Iterator[Finding]:
+    dataset, index = run.dataset, run.dataset.frame.index
+    columns = {dataset.target: dataset.y, **run.experiment.sample.inputs.numbers}
+    extreme = {name: rows for name, values in columns.items() if len(rows := _extremes(values))}
+    suspects = _worst_rows(ranking)
+    trials = dict.fromkeys(
+        [suspects, suspects.union(*(rows.tolist() for rows in extreme.values()))]
+    )
+    decisive: frozenset[int] = frozenset()
+    for trial in filter(None, trials):
+        if effect := _change(ranking, _without(trial, run, progress)):
+            decisive, metric = trial, ranking.metric.label
+            yield finding(
+                "decisive",
+                rows=index[sorted(trial)],
+                severity="warning",
+                metric=metric,
+                effect=effect,
+            )
+            break
+    if extreme:
+        farthest = [(len(r), columns[name][r[0]], index[r[0]]) for name, r in extreme.items()]
+        every = np.unique(np.concatenate([*extreme.values()]))
+        among = decisive.issuperset(every.tolist())
+        severity: Any = "warning" if among else "advice"
+        yield finding("extremes", *extreme, rows=index[every], severity=severity, farthest=farthest)
+
+
+def _worst_rows(ranking: Ranking) -> frozenset[int]:
+    """Those of the pick, of raw, and of any candidate that would lead without its own."""
+    scores, found = ranking.scores, dict[int, float]()
+    most = int(np.clip(ranking.dataset.rows // 40, 3, MAX_ROWS))
+    pick = np.mean(scores.values(ranking.recommended, "rmse") ** 2)
+    for name, misses in scores.largest.groupby("candidate"):
+        if name not in ranking.candidates:
+            continue
+        tests = scores.values(name, "test_rows")
+        total, by_row = scores.values(name, "rmse") ** 2 @ tests, misses.groupby("row")["squared"]
+        shares = by_row.sum().nlargest(most) / total
+        shares = shares[shares >= SHARE]
+        rest = total * (1 - shares.sum()) / tests.sum()
+        if rest < pick or name in (BASELINE, ranking.recommended):
+            for row in shares.index[
+                by_row.mean()[shares.index] > max(TIMES**2 * rest, scores.noise**2)
+            ]:
+                found[row] = max(found.get(row, 0), shares[row])
+    return frozenset(sorted(found, key=found.__getitem__)[-most:])
+
+
+def _without(rows: frozenset[int], run: Run, progress: Progress | None) -> Ranking | None:
+    """The comparison on the same splits, with these rows in none of them."""
+    kept = np.setdiff1d(np.arange(run.dataset.rows), list(rows))
+    rest, splits = run.dataset.take(kept), run.experiment.splits.of_rows(kept)
+    if rest.rows < MIN_ROWS or np.ptp(rest.y) == 0:
+        return None
+    if rest.rows < 10_000 and not all(len(p) for j in range(splits.count) for p in splits[j]):
+        return None
+    try:
+        return replace(run, dataset=rest, splits=splits, baseline=None, focus=None).ranking(
+            progress
+        )
+    except InputError:
+        return None
+
+
+def _extremes(values: np.ndarray) -> np.ndarray:
+    """Their positions, farthest first."""
+    sample = values[:: max(1, len(values) // 2000)]
+    sample = np.sort(sample[~np.isnan(sample)])
+    if len(sample):
+        tail = max(1, len(sample) // 20)
+        low, high = sample[min(tail, len(sample) - 1)], sample[-min(tail + 1, len(sample))]
+        reach = EXTREME_RANGES * (high - low)
+        rows = np.flatnonzero((values > high + reach) | (values < low - reach))
+        if reach > 0 and 0 < len(rows) <= np.clip(len(values) // 40, 3, MAX_ROWS):
+            squares = (values - sample[len(sample) // 2]) ** 2
+            if squares[rows].sum() > np.nansum(squares) / 2:
+                return rows[np.argsort(-squares[rows])]
+    return np.empty(0, int)
+
+
+def _change(full: Ranking, rest: Ranking | None) -> tuple[Any, ...]:
+    """What becomes of the verdict without the rows: a code and its details, or nothing."""
+    pick = full.recommended
+    if rest is None or pick not in rest.candidates:
+        return ()
+    if instead := rest.overtaker(pick, by=MOVED):
+        return "pick", pick, instead
+    was, now = (ranking.gain(pick) for ranking in (full, rest))
+    sizes = was.percent or 0, now.percent or 0
+    clear = "better" in (was.verdict, now.verdict)
+    if clear and min(sizes) < max(sizes) / 2 and max(sizes) - min(sizes) > MOVED:
+        return "gain", pick, *sizes
+    return ("signal",) if rest.beats_constant and not full.beats_constant else ()
