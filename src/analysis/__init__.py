@@ -9,7 +9,13 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from analysis.api import compare, read_table, write_report
     from analysis.comparison import Comparison
-    from analysis.errors import ClippedPredictionWarning, InputError, UnavailableError
+    from analysis.errors import (
+        ClippedPredictionWarning,
+        InputError,
+        InputWarning,
+        UnavailableError,
+        VerdictWarning,
+    )
     from analysis.models.regressor import TargetRegressor
     from analysis.models.transformers import TanhScaler
 
@@ -17,18 +23,18 @@ __all__ = [
     "ClippedPredictionWarning",
     "Comparison",
     "InputError",
+    "InputWarning",
     "TanhScaler",
     "TargetRegressor",
     "UnavailableError",
+    "VerdictWarning",
     "compare",
     "read_table",
     "write_report",
 ]
 _HOMES = {
-    "ClippedPredictionWarning": "errors",
+    **{name: "errors" for name in __all__ if name.endswith(("Error", "Warning"))},
     "Comparison": "comparison",
-    "InputError": "errors",
-    "UnavailableError": "errors",
     "TanhScaler": "models.transformers",
     "TargetRegressor": "models.regressor",
 }

@@ -20,7 +20,15 @@ class NotApplicableError(InputError):
 
 
 class ClippedPredictionWarning(UserWarning):
-    """A prediction hit the upper cap, so the model is being asked to extrapolate far."""
+    """A prediction hit a cap, so the model is being asked to extrapolate far."""
+
+
+class InputWarning(UserWarning):
+    """A new row has a level, a gap or a value unlike any in the training rows."""
+
+
+class VerdictWarning(UserWarning):
+    """Something puts a comparison's verdict in doubt. The result's `warnings` has them all."""
 
 
 def check_choice(what: str, value: Any, choices: Iterable[str]) -> str:

@@ -14,9 +14,11 @@ from sklearn.utils.validation import check_is_fitted
 from analysis.data.columns import ColumnReader
 from analysis.data.header import find_column
 from analysis.data.notes import cell_findings
-from analysis.data.reading import plain_columns
-from analysis.errors import InputError, NotApplicableError
+from analysis.data.novelty import Seen
+from analysis.data.reading import as_frame, plain_columns
+from analysis.errors import InputError, InputWarning, NotApplicableError
 from analysis.evaluation.run import Run
+from analysis.findings import finding
 from analysis.models.encoding import Columns, Encoder
 from analysis.models.learners import LINEAR
 from analysis.models.regressor import TargetRegressor
@@ -24,17 +26,28 @@ from analysis.reporting.notes import note
 from analysis.text import quoted
 
 
-def clean_columns(frame: Any, readers: tuple[ColumnReader, ...]) -> pd.DataFrame:
-    """The readers' columns of a raw table, as numbers and categories."""
-    if not isinstance(frame, pd.DataFrame):
-        raise InputError(f"Pass a pandas DataFrame with named columns, not {type(frame).__name__}.")
-    frame, columns = plain_columns(frame, (reader.name for reader in readers)), {}
+def clean_columns(
+    table: Any, readers: tuple[ColumnReader, ...], seen: Mapping[str, Seen] | None = None
+) -> pd.DataFrame:
+    """The readers' columns of a raw table. With `seen`, what is new in them gives a warning."""
+    frame, columns = plain_columns(as_frame(table), (reader.name for reader in readers)), {}
+    if frame.empty:
+        raise InputError("The table has no rows.")
     for reader in readers:
-        reading = reader.read(frame[find_column(reader.name, frame, "an input")])
-        columns[reader.name] = reading.values
-        if reading.unreadable is not None and len(reading.unreadable):
-            warnings.warn(note(cell_findings(reader, reading, frame.index)[0]), stacklevel=2)
-    return pd.DataFrame(columns, index=frame.index)
+        cells, past = frame[find_column(reader.name, frame, "an input")], seen and seen[reader.name]
+        reading = reader.read(cells, past.levels if past else None)
+        values = pd.Series(reading.values, frame.index, name=reader.name)
+        unread = frame.index[:0] if reading.unreadable is None else reading.unreadable.index
+        found = [f for f in cell_findings(reader, reading, frame.index) if f.code == "unreadable"]
+        if past:
+            found += past.departures(values.drop(unread), cells)
+            if reader.kind == "ordinal" and len(unread):
+                found[0] = finding("new-level", reader.name, rows=unread, cells=cells[unread])
+                values[unread] = past.mean
+        for one in found:
+            warnings.warn(note(one), InputWarning, stacklevel=2)
+        columns[reader.name] = values
+    return pd.DataFrame(columns)
 
 
 class TableEncoder(TransformerMixin, BaseEstimator):
@@ -53,14 +66,21 @@ class TableEncoder(TransformerMixin, BaseEstimator):
 
     def fit_clean(self, clean: pd.DataFrame) -> np.ndarray:
         """`fit_transform` for columns that have been read already."""
+        self.feature_names_in_, self.n_features_in_ = (
+            np.array(clean.columns, object),
+            clean.shape[1],
+        )
+        self.seen_ = {name: Seen.of(column) for name, column in clean.items()}
         self.encoder_ = replace(self.encoder)
-        return np.asarray(self.encoder_.fit_transform(Columns(clean), keep=True))
+        return self._for_model(self.encoder_.fit_transform(Columns(clean), keep=True))
 
-    def transform(self, X: pd.DataFrame) -> np.ndarray:
+    def transform(self, X: Any) -> Any:
         check_is_fitted(self)
-        if isinstance(X, pd.DataFrame) and X.empty:
-            raise InputError("There are no rows to predict.")
-        return np.asarray(self.encoder_.transform(Columns(clean_columns(X, self.readers))))
+        clean = clean_columns(X, self.readers, self.seen_)
+        return self._for_model(self.encoder_.transform(Columns(clean)))
+
+    def _for_model(self, encoded: Any) -> Any:
+        return encoded if self.encoder.by_name else np.asarray(encoded)
 
 
 class TablePipeline(Pipeline):
@@ -112,7 +132,7 @@ def fitted_pipeline(run: Run, name: str, skipped: Mapping[str, str]) -> TablePip
     )
     regressor.transforms = dict(run.transforms) or None
     inputs = encoder.fit_clean(dataset.frame[dataset.inputs])
-    regressor.fit(inputs, sample.y, groups=sample.groups, times=sample.times)
+    regressor.fit(inputs, dataset.frame[dataset.target], groups=sample.groups, times=sample.times)
     return TablePipeline(
         [("inputs", encoder), ("model", regressor)],
         group=None if sample.groups is None else dataset.splitter,

@@ -2,6 +2,7 @@
 
 from copy import copy
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ class Columns:
     """Clean inputs as plain arrays, ready to be read many times. `rows` are those in view."""
 
     def __init__(self, frame: pd.DataFrame) -> None:
-        self.rows = np.arange(len(frame))
+        self.names, self.rows = list(frame), np.arange(len(frame))
         self.numbers: dict[str, np.ndarray] = {}
         # Each row's combination of categories, and each combination's code in each column.
         # Code 0 is a gap, and code k is levels[k − 1].
@@ -59,26 +60,29 @@ class _Dummies:
     """One column per kept level, and a last one for the rest if training rows had any."""
 
     levels: pd.Index
-    kept: np.ndarray
-    pooled: bool
-    had_gaps: bool
+    # The 0/1 columns of each code. The last row is for any level that the training rows lacked:
+    # it is their mean, which gives such a level the average effect.
+    rows: np.ndarray
+    places: np.ndarray
 
     @classmethod
     def of(cls, levels: pd.Index, codes: np.ndarray, sizes: np.ndarray, pool: bool) -> "_Dummies":
-        counts = np.bincount(codes, sizes, minlength=len(levels) + 1).astype(int)
+        counts = np.bincount(codes, sizes, minlength=len(levels) + 2).astype(int)
         kept = kept_levels(counts, pool)
-        return cls(levels, kept, counts[kept].sum() < counts.sum(), counts[0] > 0)
+        places = np.where(counts > 0, len(kept), -1)
+        places[kept] = np.arange(len(kept))
+        shares = np.bincount(places[counts > 0], counts[counts > 0]) / counts.sum()
+        if not counts[0] and "none" in levels:
+            # pandas.read_csv turns the level "None" into a gap.
+            places[0] = places[levels.get_loc("none") + 1]
+        return cls(levels, np.vstack([np.eye(len(shares)), shares]), places)
 
     def encode(self, codes: np.ndarray, levels: pd.Index) -> np.ndarray:
-        places = np.full(len(self.levels) + 2, len(self.kept))
-        places[self.kept] = np.arange(len(self.kept))
-        if not self.had_gaps and "none" in self.levels:
-            # pandas.read_csv turns the level "None" into a gap.
-            places[0] = places[self.levels.get_loc("none") + 1]
+        places = self.places
         if levels is not self.levels:
             known = self.levels.get_indexer(levels)
             places = places[np.append(0, np.where(known < 0, -1, known + 1))]
-        return places[codes] == np.arange(len(self.kept) + self.pooled)[:, None]
+        return self.rows.T.take(places[codes], axis=1)
 
 
 @dataclass
@@ -88,8 +92,10 @@ class Encoder:
     scaler: str
     penalised: bool
     pool_rare: bool
+    # For a user's pipeline that picks its columns by name, and encodes the categories itself.
+    by_name: bool = False
 
-    def fit_transform(self, columns: Columns, *, keep: bool = False) -> Design:
+    def fit_transform(self, columns: Columns, *, keep: bool = False) -> Any:
         """Learn from these rows and encode them. `keep` readies the encoder for other tables."""
         self._scalers = SCALERS[self.scaler].build(self.penalised)
         self._fills = {
@@ -99,7 +105,7 @@ class Encoder:
         }
         return self.transform(columns, fit=True)
 
-    def transform(self, columns: Columns, *, fit: bool = False) -> Design:
+    def transform(self, columns: Columns, *, fit: bool = False) -> Any:
         rows = columns.rows
         numbers = np.empty((len(columns.numbers), len(rows)))
         for out, (name, values) in zip(numbers, columns.numbers.items(), strict=True):
@@ -110,6 +116,12 @@ class Encoder:
             numbers[:] = np.asarray(
                 (scaler.fit_transform if fit else scaler.transform)(numbers.T)
             ).T
+        if self.by_name:
+            named: dict[str, Any] = dict(zip(columns.numbers, numbers, strict=True))
+            for name, levels in columns.levels.items():
+                places = columns.pattern_codes[name][columns.patterns[rows]]
+                named[name] = levels.insert(0, "missing").take(places)
+            return pd.DataFrame(named)[columns.names]
         if not columns.levels:
             return Design(numbers)
 

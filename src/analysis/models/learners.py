@@ -3,7 +3,6 @@
 scikit-learn is imported only when it is needed: it takes longer than a small comparison.
 """
 
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -71,11 +70,8 @@ def ridge(sample: Sample, seed: int) -> Any:
 
 @learner(penalised=True)
 def lasso(sample: Sample, seed: int) -> Any:
-    from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LassoCV
 
-    # The smallest penalties on the path often stop short, and are rarely chosen.
-    warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn")
     return LassoCV(eps=1e-4, alphas=40, cv=sample.folds(seed), max_iter=3000)
 
 

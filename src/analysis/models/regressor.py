@@ -15,7 +15,7 @@ from analysis.models.fitting import FittedCandidate, Recipe
 from analysis.models.learners import LINEAR, Learner, is_least_squares
 from analysis.models.sample import Sample
 from analysis.models.targets import CLIPS, Domain
-from analysis.text import counted
+from analysis.text import brief, counted, quoted
 
 
 class TargetRegressor(RegressorMixin, BaseEstimator):
@@ -68,6 +68,7 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
         if y is None:
             raise InputError("TargetRegressor requires y to be passed, but the target y is None.")
         X = self._checked(X, reset=True)
+        self.target_name_ = "the target" if getattr(y, "name", None) is None else quoted(y.name)
         y = column_or_1d(check_array(y, ensure_2d=False, dtype=float, input_name="y"), warn=True)
         check_consistent_length(X, y, groups, times)
 
@@ -92,13 +93,20 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
         """Predictions on the target's own scale, within the caps."""
         candidate, scores = self._scores(X)
         values = candidate.uncapped(scores)
-        high = candidate.bounds.high
-        if capped := int((values > high + 1e-9 * abs(high)).sum()):
-            message = (
-                f"{counted(capped, 'prediction')} hit the upper cap of {high:g}. The model "
-                "reaches far beyond the targets that it was trained on."
-            )
-            warnings.warn(message, ClippedPredictionWarning, stacklevel=2)
+        slack = 1e-9 * max(map(abs, self.bounds_))
+        beyond = {
+            "lower": values < self.bounds_.low - slack,
+            "upper": values > self.bounds_.high + slack,
+        }
+        for (side, capped), cap in zip(beyond.items(), self.bounds_, strict=True):
+            if len(rows := np.flatnonzero(capped)):
+                first = brief(values[rows[0]]) if np.isfinite(values[rows[0]]) else "off the scale"
+                message = (
+                    f"For {self.target_name_}, {counted(len(rows), 'prediction')} hit the {side} "
+                    f"cap of {brief(cap)}: that of row {rows[0] + 1} would be {first}. The model "
+                    "reaches beyond the targets that it was trained on."
+                )
+                warnings.warn(message, ClippedPredictionWarning, stacklevel=2)
         return np.clip(values, *candidate.bounds)
 
     def predict_interval(self, X: Any, level: float = 0.9) -> np.ndarray:

@@ -23,6 +23,8 @@ class Sample:
     y: np.ndarray
     groups: np.ndarray | None = None
     times: np.ndarray | None = None
+    # Where each row stands in the table.
+    positions: np.ndarray | None = None
 
     def take(self, rows: np.ndarray) -> "Sample":
         def part(values: Any) -> Any:

@@ -14,6 +14,8 @@ class Scaler:
     steps: tuple[str, ...] = ()
     # Whether the inputs come out of like size, as a penalised model needs.
     levels_sizes: bool = True
+    # Whether it changes what a straight line can fit.
+    bends: bool = False
 
     def build(self, penalised: bool) -> list[Any]:
         extra = SCALERS["standard"].steps if penalised and not self.levels_sizes else ()
@@ -30,9 +32,15 @@ SCALERS = {
     "robust": Scaler(
         "Centred on the median and divided by the interquartile range", (_THEIRS + "RobustScaler",)
     ),
-    "power": Scaler("Yeo-Johnson power transform, then standardised", (_OURS + "PowerScaler",)),
-    "tanh": Scaler("tanh of the value over the column’s mean size", (_OURS + "TanhScaler",)),
-    "log": Scaler("Logged, if non-negative with skewness above 1", (_OURS + "LogScaler",), False),
+    "power": Scaler(
+        "Yeo-Johnson power transform, then standardised", (_OURS + "PowerScaler",), bends=True
+    ),
+    "tanh": Scaler(
+        "tanh of the value over the column’s mean size", (_OURS + "TanhScaler",), bends=True
+    ),
+    "log": Scaler(
+        "Logged, if non-negative with skewness above 1", (_OURS + "LogScaler",), False, True
+    ),
 }
 
 

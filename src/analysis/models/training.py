@@ -1,7 +1,10 @@
 """Fitting many targets to the same training rows: by one factorisation, or by scikit-learn."""
 
+import threading
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Protocol
@@ -75,6 +78,34 @@ class Estimators:
         return np.array(scores, dtype=float)
 
 
+class _Quiet:
+    """Hides ConvergenceWarning: the lasso's smallest penalties stop short, and are rarely chosen.
+
+    Python's filters are shared by all threads, so the first in sets them and the last out restores.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._inside, self._restore = threading.Lock(), 0, ExitStack()
+
+    def __enter__(self) -> None:
+        from sklearn.exceptions import ConvergenceWarning
+
+        with self._lock:
+            self._inside += 1
+            if self._inside == 1:
+                quiet = warnings.catch_warnings(action="ignore", category=ConvergenceWarning)
+                self._restore.enter_context(quiet)
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if self._inside == 0:
+                self._restore.close()
+
+
+_QUIET = _Quiet()
+
+
 class EstimatorTrainer(Trainer):
     """`standardised` makes a fit independent of the rows' order and of the target's unit."""
 
@@ -115,5 +146,6 @@ class EstimatorTrainer(Trainer):
     def _fit(self, rows: Sample) -> tuple[Any, float, float]:
         # The solvers have absolute tolerances, which must not make the target's unit matter.
         level, spread = (rows.y.mean(), rows.y.std() or 1.0) if self._standardised else (0.0, 1.0)
-        fitted = self._build(rows, self.seed).fit(rows.inputs, (rows.y - level) / spread)
+        with _QUIET if self._standardised else nullcontext():
+            fitted = self._build(rows, self.seed).fit(rows.inputs, (rows.y - level) / spread)
         return fitted, level, spread
