@@ -3,10 +3,11 @@
 import json
 import shutil
 
+import pandas as pd
 import pytest
 import yaml
 
-from analysis import book, compare
+from analysis import book, compare, read_table
 from tests.support import DATA, ROOT, edit, sales
 
 
@@ -75,6 +76,38 @@ def test_add_works_in_this_repository(tmp_path, skewlab, sales_file, monkeypatch
     assert "housing.qmd\n        - chapters/sales.qmd\n" in (copy / "_quarto.yml").read_text()
     assert "covers 2 datasets" in book.summary()["finding"].markdown
     assert list(book.summary().results) == ["Concrete", "sales"]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
+@pytest.mark.parametrize("more", [[], ["--drop-duplicates"], ["--group", "name"]], ids=str)
+def test_what_was_dropped_is_not_copied(folder, skewlab, tmp_path, suffix, more):
+    frame = pd.concat([sales(60), sales(60)[:9]]).assign(
+        name=[f"secret {n % 30}" for n in range(69)]
+    )
+    frame["address"] = [f"{n} secret street" for n in range(69)]
+    table, kind = tmp_path / f"t.{suffix}", suffix.replace("xlsx", "excel")
+    getattr(frame, f"to_{kind}")(table, index=False)
+    options = ["--target", "price", "--drop", "name,address", "--splits", 3, *more]
+    direct = json.loads(skewlab("compare", table, *options, "--json")[1])
+    for arguments in (options, ["--update"]):
+        assert skewlab("add", table, *arguments)[0] == 0
+        assert "secret" not in read_table("data/t.yml").to_csv()
+        assert not any(b"secret" in content for content in contents(folder).values())
+        assert compare("data/t.yml").to_dict()["candidates"] == direct["candidates"]
+
+
+def test_add_writes_nothing_if_it_cannot_list_the_chapter(folder, skewlab, sales_file, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(13, "Permission denied")
+
+    before = contents(folder)
+    with monkeypatch.context() as patch:
+        patch.setattr("os.replace", refuse)
+        status, _, err = skewlab("add", sales_file, "--target", "price")
+    assert (status, contents(folder)) == (2, before) and "Permission denied" in err
+    (folder / "_quarto.yml").write_bytes(b"# caf\xe9\n" + before[folder / "_quarto.yml"])
+    assert "not UTF-8" in skewlab("add", sales_file, "--target", "price")[2]
+    assert contents(folder).keys() == before.keys()
 
 
 def test_init_says_how_to_publish(tmp_path, skewlab):

@@ -1,7 +1,7 @@
 """Make `quarto` work in the running virtual environment.
 
 A working Quarto on PATH is used as it is. Otherwise conda-forge's build is installed inside the
-environment, or, where there is no conda client, the `quarto-cli` package.
+environment, or, where that cannot be done, the `quarto-cli` package.
 """
 
 import re
@@ -9,6 +9,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 VERSION = "1.9.38"
@@ -54,8 +55,10 @@ def main() -> None:
     if works(shutil.which("quarto")):
         return
     if client := next(filter(None, map(shutil.which, ["micromamba", "mamba", "conda"])), None):
-        install_with_conda(client)
-    else:
+        # conda-forge has no Quarto for some systems, such as Linux on Arm.
+        with suppress(subprocess.CalledProcessError, OSError, StopIteration):
+            install_with_conda(client)
+    if not works(LAUNCHER):
         subprocess.run([sys.executable, "-m", "pip", "install", f"quarto-cli=={VERSION}"])
     if not works(LAUNCHER):
         sys.exit("Quarto could not be installed. Get 1.9 or newer from quarto.org and try again.")

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +12,10 @@ from analysis.comparison import Comparison
 from analysis.data.sources import locate
 from analysis.errors import InputError
 from analysis.files import write_atomically
-from analysis.quarto import book_root
+from analysis.quarto import CONFIG, book_root
+from analysis.scaffold.copying import table_copy
 from analysis.scaffold.update import update_dataset
-from analysis.scaffold.writing import copy_name, create, dataset_files, refuse_existing
+from analysis.scaffold.writing import create, dataset_files, refuse_existing
 from analysis.text import listed, quoted
 
 MARKER = "# skewlab add lists new chapters above this line."
@@ -30,7 +32,7 @@ def add_dataset(
 ) -> tuple[Comparison, list[str]]:
     """Returns the comparison and what to tell the user. `how` holds `jobs` and `progress`."""
     root, file = book_root(), file.expanduser()
-    name = name or _slug(file.stem)
+    name = name or _slug(re.sub(r"\.(csv|tsv|txt)$", "", file.stem))
     if not re.fullmatch(_NAME, name):
         raise InputError(f"--name takes small letters, digits, - and _, unlike {quoted(name)}.")
     if update:
@@ -43,6 +45,8 @@ def add_dataset(
     if has_spec and (target or any(value is not None for value in options.values())):
         raise InputError(f"data/{file.name} is the book's own spec. Put the options in that file.")
 
+    config = root / CONFIG
+    listing = _with_chapter(config.read_bytes(), chapter)
     result = compare(file, target, **options, **how)
     dataset, spec = result.dataset, result.dataset.spec
     table = locate(spec.source, file.parent) if spec else file
@@ -51,20 +55,29 @@ def add_dataset(
     if spec:
         content = spec.model_dump(exclude_defaults=True) | {"target": dataset.target}
     files: dict[str, bytes | Path] = {}
+    source = {key: value for key, value in content.get("source", {}).items() if key != "urls"}
+    source["file"], chosen = table.name, result.options
     if table.resolve().parent != (root / "data").resolve():
-        copy = copy_name(name, table)
-        files[f"data/{copy}"], table = table, Path(copy)
-    credits = {key: value for key, value in content.get("source", {}).items() if key != "urls"}
-    content |= {"source": credits | {"file": table.name}, "options": result.options.changed()}
+        copy = table_copy(name, table, result)
+        files[f"data/{copy.name}"], source["file"] = copy.content, copy.name
+        chosen = replace(chosen, **copy.options)
+        if copy.options:
+            source = {k: v for k, v in source.items() if k != "sha256"} | {"omitted": copy.omitted}
+    content |= {"source": source, "options": chosen.changed()}
     files |= dataset_files(
         name, content, "<!-- Say here what each row is, and where it is from. -->"
     )
     if has_spec:
         files = {chapter: files[chapter]}
-    create(root, files, " Choose another --name.")
+
+    def list_chapter() -> None:
+        if listing is not None:
+            write_atomically(config, listing)
+
+    create(root, files, " Choose another --name.", then=list_chapter)
 
     messages = [f"Wrote {listed(files)}."]
-    if _list_chapter(root / "_quarto.yml", chapter):
+    if listing is not None:
         return result, [*messages, "Listed the chapter in _quarto.yml. Now run `quarto render`."]
     return result, [*messages, f"Add {chapter} to the chapters in _quarto.yml, then render."]
 
@@ -74,16 +87,16 @@ def _slug(text: str) -> str:
     return re.sub(r"[^a-z0-9_]+", "-", letters)[:40].strip("-_") or "table"
 
 
-def _list_chapter(config: Path, chapter: str) -> bool:
-    """Insert one line above the marker, or above the summary, and leave every other byte."""
-    text = config.read_bytes().decode()
+def _with_chapter(config: bytes, chapter: str) -> bytes | None:
+    """With one line above the marker or the summary, and every other byte. None with neither."""
+    try:
+        text = config.decode()
+    except UnicodeError:
+        raise InputError(f"{CONFIG} is not UTF-8, as Quarto needs. Nothing was written.") from None
     if re.search(rf"^\s*- {re.escape(chapter)}\s*$", text, re.MULTILINE):
-        return True
+        return config
     for anchor in (MARKER, "- chapters/summary.qmd"):
         if found := re.search(rf"^( *){re.escape(anchor)} *(\r?\n)", text, re.MULTILINE):
             line = f"{found[1]}- {chapter}{found[2]}"
-            write_atomically(
-                config, (text[: found.start()] + line + text[found.start() :]).encode()
-            )
-            return True
-    return False
+            return (text[: found.start()] + line + text[found.start() :]).encode()
+    return None

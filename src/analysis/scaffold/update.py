@@ -1,5 +1,6 @@
 """`skewlab add --update`: a new table under a dataset's spec and chapter."""
 
+import hashlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,8 +13,9 @@ from analysis.comparison import Comparison
 from analysis.data.loading import SPEC_SUFFIXES
 from analysis.data.spec import load_spec
 from analysis.errors import InputError
-from analysis.files import sha256, write_atomically
-from analysis.scaffold.writing import copy_name, refuse_existing
+from analysis.files import write_atomically
+from analysis.scaffold.copying import Copy, table_copy
+from analysis.scaffold.writing import refuse_existing
 from analysis.text import listed
 
 
@@ -27,29 +29,42 @@ def update_dataset(
     spec = load_spec(path)
     if spec.source.urls or file.suffix.lower() in SPEC_SUFFIXES:
         raise InputError(f"--update replaces a table's file. For a spec, edit data/{name}.yml.")
-    old, new = path.parent / spec.source.file, path.with_name(copy_name(name, file))
-    if file.resolve().parent == path.parent.resolve():
-        new = path.with_name(file.name)
-    elif new != old:
-        refuse_existing(root, [f"data/{new.name}"], " Move it away first.")
-
     source = spec.source.model_dump() | {"file": str(file.resolve()), "sha256": None}
-    result = compare(path, target, spec={"source": source}, **options, **how)
+    # The new table has the columns that the copy leaves out.
+    drop = [*(options.get("drop") or spec.options.get("drop", ())), *spec.source.omitted]
+    in_force = {**options, "drop": list(dict.fromkeys(drop))}
+    result = compare(path, target, spec={"source": source}, **in_force, **how)
+    in_book = file.resolve().parent == path.parent.resolve()
+    copy = (
+        Copy(file.name, file, spec.source.omitted, {})
+        if in_book
+        else table_copy(name, file, result)
+    )
+    old, new = path.parent / spec.source.file, path.with_name(copy.name)
+    if new != old and not in_book:
+        refuse_existing(root, [f"data/{new.name}"], " Move it away first.")
+    content = copy.content if isinstance(copy.content, bytes) else copy.content.read_bytes()
+
     changes: dict[tuple[str, ...], Any] = {}
     if new != old:
         changes["source", "file"] = new.name
     if spec.source.sha256:
-        changes["source", "sha256"] = sha256(file)
+        changes["source", "sha256"] = hashlib.sha256(content).hexdigest()
+    if copy.omitted != spec.source.omitted:
+        changes["source", "omitted"] = copy.omitted
     if target is not None and result.target != spec.target:
         changes["target",] = result.target
     for key, value in options.items():
-        if value is not None and getattr(result.options, key) != spec.options.get(key):
+        if key in copy.options:
+            if key in spec.options:
+                raise InputError(f"Remove '{key}' from data/{name}.yml: the copy is written anew.")
+        elif value is not None and getattr(result.options, key) != spec.options.get(key):
             changes["options", key] = getattr(result.options, key)
     try:
         text = path.read_bytes().decode()
         for keys, value in changes.items():
             text = _with_value(text, keys, value)
-        writes = {} if new.resolve() == file.resolve() else {new: file.read_bytes()}
+        writes = {} if in_book else {new: content}
         writes |= {path: text.encode()} if changes else {}
         for destination, content in writes.items():
             write_atomically(destination, content)

@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -18,10 +18,6 @@ REPORTING = Path(__file__).parents[1] / "reporting"
 TEMPLATES = REPORTING / "templates" / "book"
 # A file's content, or the file to copy.
 Files = Mapping[str, bytes | Path]
-
-
-def copy_name(name: str, table: Path) -> str:
-    return name + (table.suffix.lower() if re.fullmatch(r"\.\w+", table.suffix) else ".csv")
 
 
 def dataset_files(name: str, spec: Mapping[str, Any], introduction: str) -> dict[str, bytes]:
@@ -44,7 +40,10 @@ def refuse_existing(folder: Path, names: Iterable[str], hint: str) -> None:
         raise InputError(f"{listed(existing, 3)} already {verb}, so nothing was written.{hint}")
 
 
-def create(folder: Path, files: Files, hint: str = "") -> None:
+def create(
+    folder: Path, files: Files, hint: str = "", then: Callable[[], None] = lambda: None
+) -> None:
+    """If `then` fails too, the files are taken away again."""
     refuse_existing(folder, files, hint)
     written = []
     try:
@@ -57,6 +56,7 @@ def create(folder: Path, files: Files, hint: str = "") -> None:
                 else:
                     with content.open("rb") as source:
                         shutil.copyfileobj(source, file)
+        then()
     except BaseException as error:
         for path in written:
             path.unlink()
