@@ -53,8 +53,11 @@ def forest_budget(rows: int) -> tuple[int, int]:
 
 
 def baseline(case: Case) -> Comparison:
+    """On plain random splits, as in the notebooks."""
     keys = declared(case.frame)
-    return compare(case.frame, case.target, spec=keys, candidates=["raw"], clip="range")
+    return compare(
+        case.frame, case.target, spec=keys, candidates=["raw"], clip="range", separate_cases=True
+    )
 
 
 @book.cached
@@ -77,6 +80,7 @@ def fair_comparison(base: Comparison, cell: tuple[str, str]) -> Comparison:
     options: dict[str, Any] = {"model": model}
     if model == "forest":
         options = {"model": _forest(base), "splits": forest_budget(base.dataset.rows)[0]}
+    options["separate_cases"] = model not in ("tree", "forest")  # Those would recall a copy.
     candidates = ["tanh" if scaler == "tanh" else "raw"]
     return base.rerun(scaler=scaler, candidates=candidates, jobs=1, **options)
 

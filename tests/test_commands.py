@@ -23,7 +23,7 @@ from tests.support import DATA, HOSTILE, hostile_table, html_text, pdf_text, sal
 def test_compare_prints_verdict_table_and_notes(skewlab, sales_file):
     status, out, err = skewlab("compare", sales_file, "--target", "PRICE", "--drop", "age,town")
     assert (status, err) == (0, "")
-    assert re.match(r"Use (\S+) .*\n\* \1 .*Left out 'age' and 'town'", out, re.DOTALL)
+    assert re.search(r"\nUse (\S+) .*\n\* \1 .*Left out 'age' and 'town'", out, re.DOTALL)
 
 
 def test_json_is_the_librarys_result(skewlab, sales_file):
@@ -33,6 +33,31 @@ def test_json_is_the_librarys_result(skewlab, sales_file):
         sales(), "price", metric="mae", candidates=["log", "median", "sqrt"], splits=4, seed=7
     )
     assert json.loads(out) == same.to_dict()
+
+
+def test_the_table_fits_the_window(skewlab, sales_file, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    out = skewlab("compare", sales_file, "--target", "price")[1]
+    assert max(map(len, out.splitlines())) <= 80 and "Verdict" in out
+
+
+@pytest.mark.skipif(
+    not os.path.exists("/dev/full"), reason="there is no device that is always full"
+)
+def test_a_full_disk_gets_a_message(sales_file):
+    command = [
+        sys.executable,
+        "-m",
+        "analysis",
+        "compare",
+        sales_file,
+        "--target",
+        "price",
+        "--json",
+    ]
+    with open("/dev/full", "w") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1) and "No space left" in done.stderr
 
 
 def test_a_spec_names_its_own_target(skewlab):

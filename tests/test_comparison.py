@@ -12,7 +12,6 @@ from sklearn.model_selection import GroupShuffleSplit
 from analysis import InputError, compare
 from analysis.evaluation.ranking import objection
 from analysis.evaluation.verdicts import Gain, verdict_of
-from analysis.models.metrics import METRICS
 from tests.support import DATA, local_spec, sales
 
 
@@ -31,23 +30,20 @@ def test_verdicts(low, high, verdict):
 
 
 @pytest.mark.parametrize(
-    ("gain", "verdict", "bias", "metric", "rows", "expected"),
+    ("gain", "verdict", "rows", "expected"),
     [
-        (0.9, "better", 0, "rmse", 500, "small-gain"),
-        (3, "inconclusive", 0, "rmse", 100, None),
-        (3, "inconclusive", 0, "rmse", 99, "small-table"),
-        (3, "better", 0, "rmse", 99, None),
-        (3, "inconclusive", -0.1, "rmse", 500, "biased-total"),
-        (3, "inconclusive", -0.1, "mae", 500, None),
-        (3, "better", -0.1, "rmse", 500, None),
+        (0.9, "better", 500, "small-gain"),
+        (3, "inconclusive", 150, None),
+        (3, "inconclusive", 149, "small-table"),
+        (3, "better", 149, None),
     ],
 )
-def test_recommendation_rule(gain, verdict, bias, metric, rows, expected):
-    assert objection(Gain(gain, (0, 0), verdict), bias, METRICS[metric], rows) == expected
+def test_recommendation_rule(gain, verdict, rows, expected):
+    assert objection(Gain(gain, (0, 0), verdict), rows) == expected
 
 
 def test_a_barred_leader_gives_way_to_the_next():
-    ranking = compare(sales(), "price", candidates=["log", "sqrt"]).ranking
+    ranking = compare(sales(200), "price", candidates=["log", "sqrt"]).ranking
     table = ranking.scores.table.copy()
     lead, raw = table.candidate == "log", table.rmse[table.candidate == "raw"].to_numpy()
     table.loc[lead, "rmse"] = raw * np.resize([0, 0, 0, 0, 2.2], len(raw))
@@ -71,7 +67,7 @@ def test_findings_are_data_and_python_users_read_keywords():
     result = compare(pd.concat([frame, frame.head(2)]), "price", splits=2)
     found = {finding.code: finding for finding in result.findings}
     assert (found["duplicates"].rows, found["duplicates"].option) == ((121, 122), "drop_duplicates")
-    assert (found["time-order"].columns, found["time-order"].severity) == (("sold",), "advice")
+    assert (found["independence"].columns, found["independence"].severity) == (("sold",), "advice")
     printed = " ".join(str(result).split())
     assert "use order_by='sold'" in printed and "use drop_duplicates=True" in printed
     assert "--" not in printed
@@ -95,7 +91,7 @@ def test_a_perfect_fit_has_no_gain():
 
 
 def test_the_sentence_says_how_sure_it_is():
-    assert compare(sales(), "price").to_dict()["summary"].startswith("Use ")
+    assert compare(sales(150), "price").to_dict()["summary"].startswith("Use ")
     assert (
         "gain over median regression"
         in compare(sales(), "price", metric="mae").to_dict()["summary"]
@@ -153,7 +149,6 @@ def test_trees_keep_identical_rows_on_one_side():
     result = compare(frame, "price", model="tree", candidates=["log"], splits=3)
     train, test = result.splits[0]
     assert not set(train % 60) & set(test % 60)
-    assert compare(frame, "price", splits=2).splits.kind == "random"
 
 
 @pytest.mark.parametrize(
@@ -179,7 +174,7 @@ def test_steady_growth_and_separate_species_are_not_leaks():
     )
     pets = pd.DataFrame({"kind": ["mouse", "cat", "dog"] * 20})
     pets["y"] = [0.02, 4, 25] * 20 * random.uniform(0.8, 1.2, 60)
-    assert compare(growth, "y").warnings == compare(pets, "y").warnings == ()
+    assert "leak" not in " ".join([*compare(growth, "y").notes, *compare(pets, "y").notes])
     assert "--order-by year" in " ".join(compare(growth, "y").notes)
 
 
@@ -199,9 +194,8 @@ def test_one_extreme_value_that_decides_the_verdict_is_flagged_and_kept():
     frame = sales(300)
     frame.loc[41, "price"] = 90_000_000
     result = compare(frame, "price")
-    assert (
-        "90,000,000 in row 42" in result.warnings[0] and "decide the verdict" in result.warnings[0]
-    )
+    assert result.warnings[1].startswith("Row 42 decides the verdict")
+    assert "90,000,000 in row 42" in result.warnings[0]
     assert result.dataset.rows == 300
 
 

@@ -67,7 +67,7 @@ def fits_made(frame, **options):
 
 def test_the_cache_serves_only_the_same_data_and_options(tmp_path, monkeypatch):
     monkeypatch.setenv("SKEWLAB_CACHE", str(tmp_path))
-    frame = sales()
+    frame = sales().assign(price=lambda f: 100 + f.area + f.index % 7)
     count, first = fits_made(frame)
     assert (count, fits_made(frame)) == (2, (0, first))
     edited = frame.copy()

@@ -75,3 +75,4 @@ def test_leon_without_its_spec():
     )
     assert "Left out 'URl'" in notes and "Left out 'ubicacion'" in notes and "http" not in notes
     assert "7 values of 'Precio' (up to 5,170,000" in result.warnings[0]
+    assert len(result.findings[1].rows) == 7

@@ -1,6 +1,7 @@
 """The functions that the package exports."""
 
 import os
+import warnings
 from collections.abc import Mapping
 from numbers import Integral
 from pathlib import Path
@@ -10,11 +11,12 @@ import pandas as pd
 
 from analysis.comparison import Comparison
 from analysis.data.loading import Data, load, load_raw
-from analysis.errors import InputError
+from analysis.errors import InputError, VerdictWarning
 from analysis.evaluation.cache import cache_folder
 from analysis.evaluation.checks import all_findings
 from analysis.evaluation.engine import Progress
 from analysis.evaluation.run import Run
+from analysis.reporting.notes import as_keyword, note
 
 
 def compare(
@@ -31,7 +33,7 @@ def compare(
 ) -> Comparison:
     """Score every way of treating the target on held-out rows, and recommend one.
 
-    `data` is a DataFrame, or the path of a table or a dataset spec. `options` are those of
+    `data` is a DataFrame, an Arrow table, or the path of a table or spec. `options` are those of
     `skewlab compare --help`, with underscores; None takes the spec's value or the default.
     `transforms` names scikit-learn transformers of the target to try as well. `baseline` and
     `focus` are the pair that figures set side by side. `spec` holds keys of a dataset spec.
@@ -43,6 +45,9 @@ def compare(
     run = Run(dataset, in_force, jobs, cache_folder(), transforms or {}, baseline, focus)
     result = Comparison(run, progress)
     result.findings = all_findings(run, result.ranking, progress)
+    for found in result.findings:
+        if found.severity == "warning":
+            warnings.warn(note(found, as_keyword), VerdictWarning, stacklevel=2)
     return result
 
 

@@ -6,12 +6,13 @@ import io
 import json
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from analysis.errors import InputError
+from analysis.errors import InputError, VerdictWarning
 from analysis.files import check_report_path
 from analysis.options import Options, flag
 from analysis.text import printable
@@ -26,13 +27,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     parsed = build_parser().parse_args(arguments)
     try:
-        parsed.run(parsed)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", VerdictWarning)  # They lead what is printed.
+            parsed.run(parsed)
         sys.stdout.flush()
     except InputError as error:
         print(f"skewlab: {printable(str(error))}", file=sys.stderr)
         return 2
     except BrokenPipeError:
         os._exit(141)
+    except OSError as error:
+        what = printable(str(error.filename or "the output"))
+        print(f"skewlab: Cannot use {what}: {error.strerror or error}.", file=sys.stderr)
+        with contextlib.suppress(OSError):  # Or Python would try to flush it again, and complain.
+            sys.stdout.close() if error.filename is None else None
+        return 2
     except KeyboardInterrupt:
         print("skewlab: interrupted", file=sys.stderr, flush=True)
         os._exit(130)  # A normal exit would wait for the threads that are still fitting.
@@ -68,7 +77,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 def _add_table_options(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s FILE --target COL [options]"
-    parser.add_argument("file", metavar="FILE", help="CSV, TSV, Excel, Parquet, or a dataset spec")
+    parser.add_argument("file", metavar="FILE", help="a table (CSV, Excel, Parquet…), or a spec")
     parser.add_argument("--target", metavar="COL", help="the column to predict")
     sections: dict[str, Any] = {}
     for option in fields(Options):

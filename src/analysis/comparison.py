@@ -27,7 +27,16 @@ from analysis.reporting.verdict import verdict_blocks
 if TYPE_CHECKING:
     from analysis.pipeline import TablePipeline
 
-_ON_CLEAN_ROWS = ("metric", "candidates", "model", "scaler", "clip", "splits", "seed")
+_ON_CLEAN_ROWS = (
+    "metric",
+    "candidates",
+    "model",
+    "scaler",
+    "clip",
+    "splits",
+    "seed",
+    "separate_cases",
+)
 
 
 class Comparison:
@@ -101,15 +110,18 @@ class Comparison:
         """The `mean` and `std` of `errors`."""
         return Score.of(self.errors(name, metric))
 
-    def gain(self, name: str, over: str | np.ndarray = BASELINE, metric: str | None = None) -> Gain:
-        """The paired gain of one candidate over another, or over "constant".
+    def gain(
+        self, name: str, over: str | np.ndarray | None = None, metric: str | None = None
+    ) -> Gain:
+        """The paired gain of one candidate over another, or over "constant". By default, over raw.
 
+        Where a scaler makes raw worse, the default is raw without it.
         `over` may also be the `errors` of another comparison that has the same splits.
         """
         metric = check_choice("metric", metric or self.metric, (m.name for m in self.metrics))
         scores = self.ranking.scores
-        if isinstance(over, str):
-            return scores.gain(name, over, metric)
+        if over is None or isinstance(over, str):
+            return scores.gain(name, over or self.ranking.reference, metric)
         if np.shape(over) != (self.splits.count,):
             raise InputError(f"over must be a name, or {self.splits.count} errors: one per split.")
         errors = scores.values(name, metric)
@@ -148,7 +160,9 @@ class Comparison:
         """The recommended candidate, or the one named, fitted on all rows."""
         from analysis.pipeline import fitted_pipeline
 
-        return fitted_pipeline(self._run, candidate or self.recommended, self.skipped)
+        plain = candidate is None and self.recommended == BASELINE != self.ranking.reference
+        run = self._run.unscaled() if plain else self._run
+        return fitted_pipeline(run, candidate or self.recommended, self.skipped)
 
     def to_frame(self) -> pd.DataFrame:
         """One row per candidate, best first."""
@@ -190,6 +204,7 @@ class Comparison:
             "candidates": {name: self._summary(name) for name in self.ranked},
             "constant": {m.name: self.ranking.error(CONSTANT, m) for m in self.metrics},
             "skipped": dict(self.skipped),
+            "warnings": list(self.warnings),
             "notes": self.notes,
         }
 

@@ -42,6 +42,7 @@ class Options:
     group: str | None = _option(None, _SPLITS, "keep each group's rows on one side", "COL")
     order_by: str | None = _option(None, _SPLITS, "train on the past, test on what follows", "COL")
     drop_duplicates: bool = _option(False, _DATA, "keep one of identical rows")
+    separate_cases: bool = _option(False, _DATA, "identical rows are not copies: split at random")
     clip: str = _option("wide", _WHAT, "the cap on predictions", choices=CLIPS)
     splits: int | None = _option(None, _SPLITS, "default: 20; in order, 10", "N", between=(2, 1000))
     seed: int = _option(0, _SPLITS, "default: 0", "N", between=(0, 2**31))

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +15,7 @@ from analysis.api import compare
 from analysis.book.display import Section, section
 from analysis.comparison import Comparison
 from analysis.data.spec import load_spec
-from analysis.errors import InputError, UnavailableError, check_choice
+from analysis.errors import InputError, UnavailableError, VerdictWarning, check_choice
 from analysis.evaluation.cache import in_book
 from analysis.freshness.needs import Need
 from analysis.freshness.watch import WATCH
@@ -128,7 +129,8 @@ def dataset(
     chosen = {key: keywords.pop(key, None) or keys_in_force.get(key) for key in PAIR}
     baseline, focus = _pair(root, **chosen)
     try:
-        with in_book(root):
+        # The page's finding shows the warnings.
+        with in_book(root), warnings.catch_warnings(action="ignore", category=VerdictWarning):
             result = compare(source, baseline=baseline, focus=focus, spec=keys or None, **keywords)
     except UnavailableError as error:
         return Page(name, keys_in_force["title"], error, standard)

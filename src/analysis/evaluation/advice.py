@@ -2,25 +2,41 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
-from analysis.data.dates import TIMES
-from analysis.data.screening import is_time_index, is_whole
-from analysis.evaluation.ranking import Ranking
+from analysis.data.screening import is_whole
+from analysis.evaluation.ranking import SMALL_TABLE, Ranking
 from analysis.evaluation.run import Run
 from analysis.findings import Finding, finding
+from analysis.models.candidates import BASELINE
 from analysis.models.encoding import kept_levels
 from analysis.models.scalers import gains_from_log
 
-_CODE_NAME = re.compile(
-    r"(^|[\W_])(hour|hr|month|mnth|mo|weekday|dow|day.?of.?week|season|quarter|zip(code)?|"
-    r"postcode|code|type|class|category|region)($|[\W_])",
-    re.IGNORECASE,
-)
-_POSTAL = re.compile("zip|post", re.IGNORECASE)
-MAX_CODES = 60
+# The last word of a name that suggests codes, and the most codes that it could have.
+_CODES = {"hour|hr": 25, "month|mnth|mo": 12, "weekday|dow|day.?of.?week": 7, "season|quarter": 4}
+_CODES |= {"code|type|class|category|region": 60, "zip|zip.?code|post.?code|postal.?code": 10**6}
 OVERSHOOT = 0.5
+
+
+def doubts(run: Run, ranking: Ranking) -> Iterator[Finding]:
+    """Where the table cannot bear the question."""
+    splits = run.experiment.splits
+    rows = int(splits.keys.max()) + 1 if splits.kind == "distinct" else run.dataset.rows
+    if rows < SMALL_TABLE:
+        yield finding(
+            "small-table",
+            severity="warning",
+            count=rows,
+            limit=SMALL_TABLE,
+            distinct=rows < run.dataset.rows,
+        )
+    if ranking.metric.aim == "median" and (zeros := np.mean(run.dataset.y == 0)) > 0.5:
+        metric = ranking.metric.label
+        yield finding(
+            "typical-zero", severity="warning", option="metric", share=zeros, metric=metric
+        )
 
 
 def advice(run: Run, ranking: Ranking) -> Iterator[Finding]:
@@ -30,13 +46,10 @@ def advice(run: Run, ranking: Ranking) -> Iterator[Finding]:
     if dataset.pool_rare and (pooled := {name: n for name, n in pooled.items() if n[0]}):
         yield finding("pooled", *pooled, severity="advice", counts=[*pooled.values()])
 
-    dates = [r.name for r in dataset.readers if r.kind == "date" and r.date_form not in TIMES]
-    dates += [name for name, values in columns.numbers.items() if is_time_index(name, values)]
-    if dates and options.order_by is None:
-        yield finding("time-order", dates[0], severity="advice", option="order_by")
-
     numbers = {r.name: columns.numbers[r.name] for r in dataset.readers if r.kind == "number"}
-    amounts = [name for name in numbers if name not in (*dates, options.order_by)]
+    amounts = [
+        name for name in numbers if name not in (*dataset.structure_options, options.order_by)
+    ]
     if dataset.pool_rare and (codes := [n for n in amounts if _holds_codes(n, numbers[n])]):
         yield finding("codes", *codes, severity="advice", option="categorical")
 
@@ -44,8 +57,11 @@ def advice(run: Run, ranking: Ranking) -> Iterator[Finding]:
     if unscaled and (skewed := [name for name in numbers if gains_from_log(numbers[name])]):
         yield finding("skewed-inputs", *skewed, severity="advice", option="scaler")
 
-    if experiment.splits.kind == "distinct":
-        yield finding("copies-together", severity="advice")
+    if ranking.reference != BASELINE:
+        plain, scaled = (ranking.error(name) for name in (ranking.reference, BASELINE))
+        facts: dict[str, Any] = {"plain": plain, "scaled": scaled, "metric": ranking.metric.label}
+        severity: Any = "warning" if ranking.recommended == BASELINE else "advice"
+        yield finding("spoiled", severity=severity, option="scaler", scaler=options.scaler, **facts)
     for name, candidate in ranking.candidates.items():
         if candidate.smeared and ranking.bias(name) > OVERSHOOT:
             yield finding("overshoot", severity="advice", candidate=name, excess=ranking.bias(name))
@@ -60,6 +76,8 @@ def _rare_levels(counts: np.ndarray) -> tuple[int, int]:
 
 def _holds_codes(name: str, values: np.ndarray) -> bool:
     words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
-    if not _CODE_NAME.search(words) or not is_whole(values):
-        return False
-    return 2 < len(np.unique(values)) <= (len(values) if _POSTAL.search(name) else MAX_CODES)
+    for ending, most in _CODES.items():
+        if re.search(rf"(^|[\W_])({ending})$", words, re.IGNORECASE) and is_whole(values):
+            found = np.unique(values[~np.isnan(values)])
+            return 2 < len(found) <= most and (most > 25 or 0 <= found[0] <= found[-1] <= most)
+    return False

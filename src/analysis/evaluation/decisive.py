@@ -29,35 +29,36 @@ def decisive_rows(run: Run, ranking: Ranking, progress: Progress | None) -> Iter
     dataset, index = run.dataset, run.dataset.frame.index
     columns = {dataset.target: dataset.y, **run.experiment.sample.inputs.numbers}
     extreme = {name: rows for name, values in columns.items() if len(rows := _extremes(values))}
+    # The fewest rows that might do are tried first, so that no harmless one is named with them.
     suspects = _worst_rows(ranking)
-    trials = dict.fromkeys(
-        [suspects, suspects.union(*(rows.tolist() for rows in extreme.values()))]
+    every = frozenset().union(*suspects, *(rows.tolist() for rows in extreme.values()))
+    of_target = frozenset(extreme.get(dataset.target, np.empty(0, int)).tolist())
+    trials = [of_target, *suspects[:1], every if len(every) <= 2 * MAX_ROWS else frozenset()]
+    outcomes = (
+        (trial, change)
+        for trial in dict.fromkeys(trials)
+        if trial and (change := _change(ranking, _without(trial, run, progress)))
     )
-    decisive: frozenset[int] = frozenset()
-    for trial in filter(None, trials):
-        if effect := _change(ranking, _without(trial, run, progress)):
-            decisive, metric = trial, ranking.metric.label
-            yield finding(
-                "decisive",
-                rows=index[sorted(trial)],
-                severity="warning",
-                metric=metric,
-                effect=effect,
-            )
-            break
-    if extreme:
-        farthest = [(len(r), columns[name][r[0]], index[r[0]]) for name, r in extreme.items()]
-        every = np.unique(np.concatenate([*extreme.values()]))
-        among = decisive.issuperset(every.tolist())
-        severity: Any = "warning" if among else "advice"
-        yield finding("extremes", *extreme, rows=index[every], severity=severity, farthest=farthest)
+    decisive, effect = next(outcomes, (frozenset(), ()))
+    # Extreme values say what is odd about decisive rows. The others are only mentioned.
+    severities: dict[Any, list[str]] = {}
+    for name, rows in extreme.items():
+        severity = "warning" if decisive.issuperset(rows.tolist()) else "advice"
+        severities.setdefault(severity, []).append(name)
+    for level, names in severities.items():
+        farthest = [(len(r := extreme[n]), columns[n][r[0]], index[r[0]]) for n in names]
+        held = np.unique(np.concatenate([extreme[name] for name in names]))
+        yield finding("extremes", *names, rows=index[held], severity=level, farthest=farthest)
+    if effect:
+        cited, metric = index[sorted(decisive)], ranking.metric.label
+        yield finding("decisive", rows=cited, severity="warning", metric=metric, effect=effect)
 
 
-def _worst_rows(ranking: Ranking) -> frozenset[int]:
-    """Those of the pick, of raw, and of any candidate that would lead without its own."""
-    scores, found = ranking.scores, dict[int, float]()
+def _worst_rows(ranking: Ranking) -> list[frozenset[int]]:
+    """Those of the pick, and of each that would lead without its own: weightiest first."""
+    scores, found = ranking.scores, dict[frozenset[int], float]()
     most = int(np.clip(ranking.dataset.rows // 40, 3, MAX_ROWS))
-    pick = np.mean(scores.values(ranking.recommended, "rmse") ** 2)
+    pick = np.sqrt(np.mean(scores.values(ranking.recommended, "rmse") ** 2))
     for name, misses in scores.largest.groupby("candidate"):
         if name not in ranking.candidates:
             continue
@@ -66,12 +67,12 @@ def _worst_rows(ranking: Ranking) -> frozenset[int]:
         shares = by_row.sum().nlargest(most) / total
         shares = shares[shares >= SHARE]
         rest = total * (1 - shares.sum()) / tests.sum()
-        if rest < pick or name in (BASELINE, ranking.recommended):
-            for row in shares.index[
-                by_row.mean()[shares.index] > max(TIMES**2 * rest, scores.noise**2)
-            ]:
-                found[row] = max(found.get(row, 0), shares[row])
-    return frozenset(sorted(found, key=found.__getitem__)[-most:])
+        # Raw's rows matter too if they make up half of the pick's gain.
+        bar = (pick + np.sqrt(total / tests.sum())) / 2 if name == BASELINE else pick
+        if name == ranking.recommended or np.sqrt(rest) < bar:
+            far = shares[by_row.mean()[shares.index] > max(TIMES**2 * rest, scores.noise**2)]
+            found[frozenset(far.index)] = far.sum()
+    return sorted(found, key=lambda rows: -found[rows])
 
 
 def _without(rows: frozenset[int], run: Run, progress: Progress | None) -> Ranking | None:
@@ -111,7 +112,7 @@ def _change(full: Ranking, rest: Ranking | None) -> tuple[Any, ...]:
     pick = full.recommended
     if rest is None or pick not in rest.candidates:
         return ()
-    if instead := rest.overtaker(pick, by=MOVED):
+    if instead := rest.overtaker(full, by=MOVED):
         return "pick", pick, instead
     was, now = (ranking.gain(pick) for ranking in (full, rest))
     sizes = was.percent or 0, now.percent or 0

@@ -131,7 +131,9 @@ class Diagnostics:
 
     def _linear(self) -> LeastSquares:
         experiment = self._run.experiment
-        return LeastSquares(replace(experiment.encoder).fit_transform(experiment.sample.inputs))
+        return LeastSquares(
+            replace(experiment.encoder, by_name=False).fit_transform(experiment.sample.inputs)
+        )
 
     def _splits(self, rows: int) -> int:
         """How many splits it takes to test on this many rows, at most all."""

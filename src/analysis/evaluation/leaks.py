@@ -26,11 +26,14 @@ Finder = Callable[[Columns, np.ndarray, np.ndarray], list[str]]
 def leaks(dataset: Dataset, experiment: Experiment) -> Iterator[Finding]:
     columns, splits = experiment.sample.inputs, experiment.splits
     step = max(1, dataset.rows // max(SCREENED_ROWS, 5 * len(dataset.inputs)))
+    screened = np.arange(0, dataset.rows, step)
     finders: dict[str, Finder] = {
         "sum": _sum_of,
         "product": _product_of,
         "order": _same_order,
         "bands": _bands_of,
+        "copy": _near_copy,
+        "zeros": _same_zeros,
     }
     # A steadily growing target keeps step with time, which leaks nothing.
     clocks = {r.name for r in dataset.readers if r.kind == "date" or is_named_as_time(r.name)}
@@ -38,7 +41,7 @@ def leaks(dataset: Dataset, experiment: Experiment) -> Iterator[Finding]:
     ways, known = {}, {splits.column} if splits.windows else set()
     for way, find in finders.items():
         skip = known | clocks if find is _same_order else known
-        if set(find(columns, dataset.y, np.arange(0, dataset.rows, step))) <= skip:
+        if find is not _same_zeros and set(find(columns, dataset.y, screened)) <= skip:
             continue
         if found := [n for n in find(columns, dataset.y, np.arange(dataset.rows)) if n not in skip]:
             ways[way] = found
@@ -49,6 +52,7 @@ def leaks(dataset: Dataset, experiment: Experiment) -> Iterator[Finding]:
 
 
 def _same_order(columns: Columns, y: np.ndarray, rows: np.ndarray) -> list[str]:
+    rows = _not_tied(y, rows)  # Rows that share one target would be in step with anything.
     table = pd.DataFrame(np.column_stack([y[rows], *(v[rows] for v in columns.numbers.values())]))
     ranks, fewest = table.rank().to_numpy().T, max(20, len(rows) / 2)
     found = []
@@ -59,6 +63,32 @@ def _same_order(columns: Columns, y: np.ndarray, rows: np.ndarray) -> list[str]:
             with np.errstate(invalid="ignore", divide="ignore"):
                 found += [name] if abs(np.corrcoef(own[present], target)[0, 1]) > SAME_ORDER else []
     return found
+
+
+def _not_tied(y: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Without the rows at the median, if most are."""
+    tied = y[rows] == np.median(y[rows])
+    return rows[~tied] if tied.mean() > 0.5 else rows
+
+
+def _near_copy(columns: Columns, y: np.ndarray, rows: np.ndarray) -> list[str]:
+    """Inputs that are one multiple of the target in most rows, where chance would make few so."""
+    rows, found = rows[y[rows] != 0], []
+    for name, values in columns.numbers.items() if len(rows) >= 20 else ():
+        ratios, shuffled = (
+            np.nan_to_num(values[rows] / np.roll(y[rows], k)) for k in (0, len(rows) // 2)
+        )
+        usual = np.median(ratios)
+        shares = [np.mean(np.abs(r - usual) <= 1e-4 * abs(usual)) for r in (ratios, shuffled)]
+        found += [name] if usual and shares[0] > 0.5 and shares[1] < 0.1 else []
+    return found
+
+
+def _same_zeros(columns: Columns, y: np.ndarray, rows: np.ndarray) -> list[str]:
+    zeros = y == 0
+    if not 10 <= zeros.sum() <= len(y) - 10:
+        return []
+    return [name for name, values in columns.numbers.items() if ((values == 0) == zeros).all()]
 
 
 def _sum_of(columns: Columns, y: np.ndarray, rows: np.ndarray) -> list[str]:

@@ -6,12 +6,13 @@ from functools import cached_property
 from typing import Literal
 
 from analysis.data.dataset import Dataset
-from analysis.evaluation.scores import CONSTANT, Scores
+from analysis.evaluation.scores import CONSTANT, UNSCALED, Scores
 from analysis.evaluation.verdicts import MARGIN, Gain
 from analysis.models.candidates import BASELINE, Candidate
 from analysis.models.metrics import Metric
 
-SMALL_TABLE = 100
+# Under this many rows the pick is often not the best candidate: see docs/performance.md.
+SMALL_TABLE = 150
 MAX_TOTAL_BIAS = 0.05
 Objection = Literal["small-gain", "small-table", "biased-total"]
 
@@ -38,8 +39,14 @@ class Ranking:
     def error(self, name: str, metric: Metric | None = None) -> float:
         return float(self.scores.values(name, (metric or self.metric).name).mean())
 
-    def gain(self, name: str, over: str = BASELINE, metric: Metric | None = None) -> Gain:
-        return self.scores.gain(name, over, (metric or self.metric).name)
+    @cached_property
+    def reference(self) -> str:
+        """What gains are over. A scaler that harms raw must not make the others look better."""
+        spoiled = UNSCALED in self.scores.rows and self.error(UNSCALED) < self.error(BASELINE)
+        return UNSCALED if spoiled else BASELINE
+
+    def gain(self, name: str, over: str | None = None, metric: Metric | None = None) -> Gain:
+        return self.scores.gain(name, over or self.reference, (metric or self.metric).name)
 
     @cached_property
     def ranked(self) -> list[str]:
@@ -55,7 +62,28 @@ class Ranking:
         return any(self.gain(name, CONSTANT).verdict == "better" for name in self.ranked)
 
     def objection(self, name: str) -> Objection | None:
-        return objection(self.gain(name), self.bias(name), self.metric, self.dataset.rows)
+        """Why a candidate may not replace raw, if it may not."""
+        if (self.gain(name).percent or 0) < MARGIN:
+            return "small-gain"
+        if why := objection(self.gain(name, over=BASELINE), self.dataset.rows):
+            return why
+        if self.metric.aim != "mean" or abs(self.bias(name)) <= MAX_TOTAL_BIAS:
+            return None
+        # A pick for totals has to add up, unless the miss is chance or is shared by all.
+        fair = [n for n in self.candidates if abs(self.bias(n)) <= MAX_TOTAL_BIAS]
+        clear = self.gain(name).verdict == "better"
+        has_rival = any(self.gain(other).verdict == "better" for other in fair)
+        worse = abs(self.bias(name)) > abs(self.bias(BASELINE)) and self.scores.total_is_off(name)
+        return "biased-total" if not clear or has_rival or worse else None
+
+    def overtaker(self, earlier: "Ranking", by: float = 2 * MARGIN) -> str | None:
+        """The pick here, if it clearly beats the earlier pick, by twice any lead it had then."""
+        old, new = earlier.recommended, self.recommended
+        if old not in self.candidates or new not in earlier.candidates:
+            return None
+        lead, had = (ranking.gain(new, over=old) for ranking in (self, earlier))
+        enough = (lead.percent or 0) >= max(by, 2 * (had.percent or 0))
+        return new if lead.verdict == "better" and enough else None
 
     def bias(self, name: str) -> float:
         """The share by which the predicted total exceeds the actual one."""
@@ -63,12 +91,7 @@ class Ranking:
         return 0.0 if ratio is None else ratio - 1
 
 
-def objection(gain: Gain, bias: float, metric: Metric, rows: int) -> Objection | None:
-    """Why a candidate may not replace the baseline, if it may not."""
+def objection(gain: Gain, rows: int) -> Objection | None:
     if gain.percent is None or gain.percent < MARGIN:
         return "small-gain"
-    if gain.verdict == "better":
-        return None
-    if rows < SMALL_TABLE:
-        return "small-table"
-    return "biased-total" if metric.aim == "mean" and abs(bias) > MAX_TOTAL_BIAS else None
+    return "small-table" if gain.verdict != "better" and rows < SMALL_TABLE else None

@@ -1,6 +1,7 @@
 """One comparison's settings, and the results that follow from them by way of the cache."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,9 +14,11 @@ from analysis.errors import InputError, check_choice
 from analysis.evaluation.cache import cached, code_fingerprint
 from analysis.evaluation.engine import Experiment, Progress, evaluate
 from analysis.evaluation.ranking import Ranking
-from analysis.evaluation.scores import Scores
-from analysis.models.candidates import Candidate, catalogue, chosen_candidates
+from analysis.evaluation.scores import UNSCALED, Scores
+from analysis.evaluation.splits import Splits
+from analysis.models.candidates import BASELINE, Candidate, catalogue, chosen_candidates
 from analysis.models.metrics import METRICS, shown_with
+from analysis.models.scalers import SCALERS
 from analysis.options import Options
 
 Value = TypeVar("Value")
@@ -31,6 +34,8 @@ class Run:
     # The pair that a chapter sets side by side. They are scored even if they may not be picked.
     baseline: str | None = None
     focus: str | None = None
+    # Given only to repeat a comparison on the same splits with fewer rows.
+    splits: Splits | None = None
 
     @cached_property
     def catalogue(self) -> dict[str, Candidate]:
@@ -43,7 +48,7 @@ class Run:
 
     @cached_property
     def experiment(self) -> Experiment:
-        return Experiment(self.dataset, self.options, self.jobs)
+        return Experiment(self.dataset, self.options, self.jobs, self.splits)
 
     def ranking(self, progress: Progress | None = None, known: Scores | None = None) -> Ranking:
         """Only the candidates that `known` lacks are fitted."""
@@ -57,7 +62,19 @@ class Run:
         else:
             new = {n: c for n, c in wanted.items() if n not in {*known.rows, *known.skipped}}
             scores = known.joined(self._scores(new, progress)) if new else known
+        bends = (
+            SCALERS[self.options.scaler].bends and not self.experiment.recipe.learner.ranks_inputs
+        )
+        if bends and UNSCALED not in scores.rows:
+            with suppress(InputError):
+                plain = self.unscaled()._scores({BASELINE: asked[BASELINE]}, None)
+                scores = scores.joined(
+                    replace(plain, table=plain.table.replace({BASELINE: UNSCALED}))
+                )
         return Ranking(self.dataset, scores, metric, asked)
+
+    def unscaled(self) -> "Run":
+        return replace(self, options=replace(self.options, scaler="none"))
 
     def remembered(self, what: Any, compute: Callable[[], Value]) -> Value:
         """A user's own estimators may hide state that no key could hold, so they are not cached."""
@@ -72,6 +89,13 @@ class Run:
         dataset = self.dataset
         yield from (code_fingerprint(), what, replace(self.options, metric="rmse"))
         yield from (dataset.target, dataset.readers, dataset.pool_rare, dataset.splitter)
+        splits = self.experiment.splits
+        yield from (
+            splits.kind,
+            splits.units,
+            splits.windows,
+            np.ascontiguousarray(splits.keys).data,
+        )
         for name, column in dataset.frame.items():
             categorical = column.dtype == "category"
             yield name, categorical and list(column.cat.categories)

@@ -7,10 +7,12 @@ import numpy as np
 import pandas as pd
 
 from analysis.errors import NotApplicableError, check_choice
-from analysis.evaluation.verdicts import Gain, paired_gain
+from analysis.evaluation.verdicts import Gain, paired_gain, standard_error
 
 # The training mean or median, whichever suits the metric, scored like a candidate.
 CONSTANT = "constant"
+# Raw with its inputs as they are, where the candidates' inputs go through a scaler that bends them.
+UNSCALED = "unscaled raw"
 
 
 def rounding_noise(y: np.ndarray) -> float:
@@ -23,6 +25,8 @@ class Scores:
     """`table` has a row per split and candidate, and a column per metric."""
 
     table: pd.DataFrame
+    # The few squared errors that weigh most on a split, by candidate and position of the row.
+    largest: pd.DataFrame
     skipped: dict[str, str]
     noise: float
     # Not where positive and negative targets all but cancel.
@@ -59,6 +63,11 @@ class Scores:
         actual, predicted = (self.values(name, f"{s}_total").sum() for s in ("actual", "predicted"))
         return float(predicted / actual) if self.has_total and actual else None
 
+    def total_is_off(self, name: str) -> bool:
+        """Whether the predicted total misses the actual one by more than the splits' noise."""
+        misses = self.values(name, "predicted_total") - self.values(name, "actual_total")
+        return bool(abs(misses.mean()) > 2 * standard_error(misses, self.test_ratio))
+
     def clipped(self, name: str) -> float:
         """The share of predictions that were capped."""
         return float(self.values(name, "clipped_rows").sum() / self.values(name, "test_rows").sum())
@@ -67,4 +76,6 @@ class Scores:
         """With the candidates that only `other` has, from the same splits."""
         table = pd.concat([self.table, other.table], ignore_index=True)
         table = table.drop_duplicates(["candidate", "split"], ignore_index=True)
-        return Scores(table, self.skipped | other.skipped, self.noise, self.has_total)
+        added = other.largest[~other.largest["candidate"].isin(list(self.rows))]
+        largest = pd.concat([self.largest, added]) if len(added) else self.largest
+        return Scores(table, largest, self.skipped | other.skipped, self.noise, self.has_total)

@@ -1,6 +1,6 @@
 """The train/test splits of a comparison. Rows are produced on demand, one split at a time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 from typing import Literal
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from analysis.data.dataset import Dataset
 from analysis.errors import InputError
+from analysis.evaluation.copies import copies
 from analysis.models.sample import Fold, expanding_windows, window_rows
 from analysis.options import Options
 from analysis.text import counted, quoted
@@ -30,25 +31,32 @@ class Splits:
     windows: tuple[tuple[float, float], ...] = ()
     # The column that the keys come from.
     column: str = ""
+    # How many units are drawn from. It outlasts the removal of rows, so that the rest stay put.
+    units: int = 0
+
+    def of_rows(self, rows: np.ndarray) -> "Splits":
+        """The same splits, with only these rows left."""
+        return replace(self, keys=self.keys[rows], units=self.units or int(self.keys.max()) + 1)
 
     def __getitem__(self, index: int) -> Fold:
         if self.windows:
             return window_rows(self.keys, *self.windows[index])
         # The draw of scikit-learn's train_test_split and GroupShuffleSplit for this seed.
-        drawn = np.random.RandomState(self.seed + index).permutation(self.keys.max() + 1)
+        drawn = np.random.RandomState(self.seed + index).permutation(
+            self.units or self.keys.max() + 1
+        )
         tested = np.zeros(len(drawn), bool)
         tested[drawn[: ceil(TEST_SHARE * len(drawn))]] = True
         tested = tested[self.keys]
         return np.flatnonzero(~tested), np.flatnonzero(tested)
 
 
-def plan_splits(dataset: Dataset, options: Options, memorises: bool) -> Splits:
+def plan_splits(dataset: Dataset, options: Options, memorises: bool, width: int) -> Splits:
     count, seed, frame = options.splits or RANDOM_SPLITS, options.seed, dataset.frame
     if dataset.splitter is None:
-        if memorises:
-            copies = frame.groupby(list(frame), dropna=False, sort=False).ngroup().to_numpy()
-            if MIN_GROUPS <= copies.max() + 1 < dataset.rows:
-                return Splits("distinct", count, seed, copies)
+        distinct = None if options.separate_cases else copies(dataset, memorises, width)
+        if distinct is not None:
+            return Splits("distinct", count, seed, distinct)
         return Splits("random", count, seed, np.arange(dataset.rows))
 
     name = dataset.splitter.name

@@ -1,7 +1,7 @@
 """Findings in words."""
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import SimpleNamespace
 
 from analysis.findings import Finding
@@ -22,6 +22,8 @@ _LEAKS = {
     "product": "is an exact product or ratio of",
     "order": "rises or falls exactly in step with",
     "bands": "is cut into bands by",
+    "copy": "is in most rows a copy or a multiple of",
+    "zeros": "is zero in exactly the same rows as",
 }
 
 
@@ -64,6 +66,19 @@ def note(found: Finding, spell: Spelling = as_flag) -> str:
             return f"Left out {columns}, as asked."
         case "left-out":
             return f"Left out {columns}: it {_USELESS[the.why]}."
+        case "unknown-form":
+            return (
+                f"Left out {columns}: its cells, such as {quoted(the.example)}, are not numbers or "
+                "dates in a form that skewlab reads."
+            )
+        case "missing-code":
+            codes = listed(f"{code:.10g}".replace("-", "−") for code in the.codes)
+            return (
+                f"In {columns}, {codes} lies far from all other values and was taken for a gap, "
+                f"in {counted(len(rows), 'row')}."
+            )
+        case "new-level" | "new-gap" | "far-out":
+            return _novelty(found, the)
         case "numeric-id":
             return (
                 f"{columns} is named like an id, so its numbers are categories. To predict for "
@@ -71,7 +86,7 @@ def note(found: Finding, spell: Spelling = as_flag) -> str:
             )
         case "spellings":
             return (
-                f"In {columns}, spellings that differ only in case, spacing or a final point are "
+                f"In {columns}, different spellings of a level are "
                 f"one category, such as {names(the.example, 3)}."
             )
         case "unreadable" | "limits":
@@ -111,10 +126,27 @@ def note(found: Finding, spell: Spelling = as_flag) -> str:
             )
         case "pooled":
             counts = [f"about {rare:,} of {levels:,}" for rare, levels in the.counts]
-            return f"Categories with few training rows are pooled: {_each(found, counts)}."
-        case "time-order":
-            option = spell(found.option, *found.columns)
-            return f"Random splits mix past and future. If you will forecast, use {option}."
+            return f"Categories with few training rows are pooled: {_each(found, counts, 3)}."
+        case "dependence" | "independence":
+            return _splitting(found, the, spell(found.option, *found.columns))
+        case "small-table":
+            return (
+                f"With only {the.count} {'distinct ' * the.distinct}rows, take this verdict as "
+                f"a hint: under {the.limit}, the pick is often not the best, and a clear "
+                "gain may not last."
+            )
+        case "typical-zero":
+            return (
+                f"The target is zero in {the.share:.0%} of the rows, so {the.metric} is the wrong "
+                "question: it favours predicting zero. For expected amounts, use "
+                f"{spell(found.option, 'rmse')}."
+            )
+        case "spoiled":
+            instead = f" Nothing gains on that: use raw with {spell(found.option, 'none')}."
+            return (
+                f"The {the.scaler} scaler raises raw's {the.metric} from {brief(the.plain)} to "
+                f"{brief(the.scaled)}, so gains are over raw without it."
+            ) + instead * (found.severity == "warning")
         case "codes":
             return (
                 f"{columns} may hold codes rather than amounts. To give each value its own effect, "
@@ -122,11 +154,9 @@ def note(found: Finding, spell: Spelling = as_flag) -> str:
             )
         case "skewed-inputs":
             return (
-                f"{names(found.columns, 6)} {'are' if len(found.columns) > 1 else 'is'} skewed "
+                f"{names(found.columns, 3)} {'are' if len(found.columns) > 1 else 'is'} skewed "
                 f"too. A logged target often needs logged inputs: try {spell(found.option, 'log')}."
             )
-        case "copies-together":
-            return "Identical rows stay on one side of each split: this model could recall them."
         case "overshoot":
             return (
                 f"{the.candidate} overshoots the total by {the.excess:.0%}: a few large residuals, "
@@ -140,35 +170,67 @@ def note(found: Finding, spell: Spelling = as_flag) -> str:
                 f"with {option}."
             )
         case "extremes":
-            return _extremes(found, the)
+            parts = [
+                f"{counted(count, 'value')} of {quoted(name)} ({'up to ' * (count > 1)}"
+                f"{brief(value)} in row {row})"
+                for name, (count, value, row) in zip(found.columns, the.farthest, strict=True)
+            ]
+            return f"Extreme values, far from all others, were kept: {listed(parts, 4)}."
+        case "decisive":
+            return _decisive(rows, the)
     raise LookupError(f"There are no words for the finding {found.code!r}.")
 
 
-def _each(found: Finding, counts: list[str] | None = None) -> str:
+def _each(found: Finding, counts: list[str] | None = None, most: int | None = None) -> str:
     counts = counts or [f"{count:,}" for count in found.facts["counts"]]
-    return listed(f"{n} in {quoted(name)}" for n, name in zip(counts, found.columns, strict=True))
+    return listed(
+        (f"{n} in {quoted(name)}" for n, name in zip(counts, found.columns, strict=True)), most
+    )
 
 
-def _extremes(found: Finding, the: SimpleNamespace) -> str:
-    parts = [
-        f"{counted(count, 'value')} of {quoted(name)} ({'up to ' * (count > 1)}{brief(value)} in "
-        f"row {row})"
-        for name, (count, value, row) in zip(found.columns, the.farthest, strict=True)
-    ]
-    without = f"Without {counted(len(found.rows), 'such row')}"
-    decide = f"They decide the verdict by {the.metric}. {without},"
+def _novelty(found: Finding, the: SimpleNamespace) -> str:
+    column, first = quoted(found.columns[0]), the.cells.iloc[0]
+    where = f"in row{'s' * (len(found.rows) > 1)} {listed(map(str, found.rows), 3)}"
+    if found.code == "new-level":
+        levels = names(the.cells.unique(), 3)
+        return f"{column} has {levels} {where}. A new level gets the average effect."
+    if found.code == "far-out":
+        ends = " to ".join(map(brief, the.span))
+        return f"{column} is far outside its training range of {ends} {where}: {first}."
+    value = "" if the.cells.isna().iloc[0] else f" ({quoted(first)})"
+    fate = "the average effect" if the.is_level else "the median"
+    return f"{column} has a gap{value} {where}, but had none in training. It gets {fate}."
+
+
+def _splitting(found: Finding, the: SimpleNamespace, option: str) -> str:
+    column, grouped = quoted(found.columns[0]), found.option == "group"
+    test = f"values of {column} that it has not seen" if grouped else f"later values of {column}"
+    use = f"To {'predict for new ones' if grouped else 'forecast'}, use {option}."
+    if found.code == "independence":
+        same = (
+            f"Tested on {test}, the pick holds."
+            if the.tried
+            else "Random splits mix past and future."
+        )
+        return f"{same} {use}"
+    changes = [f"the pick is {the.instead}, not {the.pick}"] if the.instead else []
+    if the.rises:
+        changes.append(
+            f"the {the.metric} of {the.pick} rises from {brief(the.before)} to {brief(the.after)}"
+        )
+    return f"Random splits mislead here. Tested on {test}, {', and '.join(changes)}. {use}"
+
+
+def _decisive(rows: Sequence[int], the: SimpleNamespace) -> str:
     match the.effect:
         case ("pick", before, after):
-            effect = f"{decide} the recommendation is {after}, not {before}. "
+            effect = f"the recommendation is {after}, not {before}"
         case ("gain", name, before, after):
-            effect = f"{decide} the gain of {name} is {signed(after)}%, not {signed(before)}%. "
-        case ("signal",):
-            effect = f"{decide} the inputs do predict the target. "
-        case ():
-            effect = f"{without}, the verdict by {the.metric} is much the same. "
+            effect = f"the gain of {name} is {signed(after)}%, not {signed(before)}%"
         case _:
-            effect = ""
+            effect = "the inputs do predict the target"
+    which, them = ("Rows {} decide", "them") if len(rows) > 1 else ("Row {} decides", "it")
     return (
-        f"Extreme values, far from all others, were kept: {listed(parts, 4)}. {effect}Check that "
-        "they are real."
+        f"{which.format(listed(map(str, rows)))} the verdict by {the.metric}: on the same splits "
+        f"without {them}, {effect}. Check whether your future cases will be like {them}."
     )

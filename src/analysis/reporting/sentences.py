@@ -60,7 +60,11 @@ def _replace_raw(ranking: Ranking) -> list[str]:
     if abs(bias := ranking.bias(name)) <= MAX_TOTAL_BIAS:
         return [sentence]
     off = f"{abs(bias):.0%} {'short of' if bias < 0 else 'above'}"
-    return [sentence, f"Its predictions add up to {off} the actual total, so do not sum them."]
+    if ranking.metric.aim != "mean":
+        return [sentence, f"Its predictions add up to {off} the actual total, so do not sum them."]
+    shared = ranking.scores.total_is_off(name)
+    why = "and raw's are no closer" if shared else "which is within the noise of the splits"
+    return [sentence, f"On the test rows its predictions add up to {off} the actual total, {why}."]
 
 
 def _keep_raw(ranking: Ranking) -> list[str]:
@@ -77,8 +81,7 @@ def _keep_raw(ranking: Ranking) -> list[str]:
     reason = {
         "small-gain": f"its gain is under {MARGIN:g}%",
         "small-table": f"with under {SMALL_TABLE} rows an unclear gain is likely to be chance",
-        "biased-total": "its gain is unclear and its predicted total is "
-        f"{abs(ranking.bias(rival)):.0%} off",
-    }[str(ranking.objection(rival))]
+        "biased-total": f"its predicted total is {abs(ranking.bias(rival)):.0%} off",
+    }[ranking.objection(rival) or "small-gain"]
     size = f"{percent:.1f}" if percent >= MARGIN else f"{percent:.2f}"
     return [f"{opening}, whose {metric} is {size}% lower ({interval_text(gain)}), but {reason}."]

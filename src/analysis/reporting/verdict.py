@@ -54,7 +54,7 @@ def ranked_table(ranking: Ranking) -> Table:
         gain, other = (ranking.gain(name, metric=metric) for metric in like)
         errors = [amount(ranking.error(name, metric), size) for metric, size in like.items()]
         gains = [change(gain.percent), span(gain.interval), change(other.percent)]
-        gains = [NONE] * 3 if name == BASELINE else gains
+        gains = [NONE] * 3 if name == ranking.reference else gains
         rest = [share(ranking.scores.total_ratio(name), 0), share(ranking.scores.clipped(name))]
         rows.append([name, errors[0], *gains[:2], gain.verdict, errors[1], gains[2], *rest])
     columns = ["Candidate", first.label, "Gain %", "95% interval", "Verdict", second.label]
@@ -93,7 +93,10 @@ def splits_text(splits: Splits, spell: Spelling = as_flag) -> str:
             "assume that groups are independent, and are only approximate when groups are few or "
             "very unequal in size."
         )
-    together = " Identical rows stay together." if splits.kind == "distinct" else ""
+    together = (
+        f" Identical rows look like copies, so they stay together; if they are not, use "
+        f"{spell('separate_cases')}."
+    ) * (splits.kind == "distinct")
     return (
         f"Scores come from {splits.count} random splits, each testing on {TEST_SHARE:.0%} of the "
         f"rows.{together} The intervals allow for the overlap between splits and assume "

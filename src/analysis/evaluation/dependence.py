@@ -1,0 +1,73 @@
+"""Trying the splits that match a table's repeated subjects or its time order."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from analysis.data.columns import ColumnReader
+from analysis.data.dataset import Dataset
+from analysis.errors import InputError
+from analysis.evaluation.engine import Progress
+from analysis.evaluation.ranking import Ranking
+from analysis.evaluation.run import Run
+from analysis.evaluation.verdicts import standard_error
+from analysis.findings import Finding, finding
+
+# The error rises markedly if it grows by this factor.
+MARKED = 1.25
+SPLITS = 10
+
+
+def dependence(run: Run, ranking: Ranking, progress: Progress | None) -> Iterator[Finding]:
+    pick = ranking.recommended
+    for column, option in run.dataset.structure_options.items():
+        timed = option == "order_by"
+        facts: dict[str, Any] = {}
+        with suppress(InputError):
+            other = _matching(run, column, option).ranking(progress)
+            before, after = ranking.error(pick), other.scores.values(pick, run.options.metric)
+            # On skewed targets such a rise can be chance, so it needs one of two kinds of support.
+            own = standard_error(ranking.scores.values(pick, run.options.metric), 0.0)
+            noise = np.hypot(own, standard_error(after, 0.0 if timed else 0.1))
+            clear = after.mean() - before > (3 if timed else 2) * noise
+            supported = clear or (timed and _runs_in_streaks(other.dataset, column))
+            rises = supported and after.mean() > MARKED * before + other.scores.noise
+            facts = {"pick": pick, "metric": ranking.metric.label, "rises": rises}
+            facts |= {
+                "before": before,
+                "after": after.mean(),
+                "instead": other.overtaker(ranking),
+            }
+        if facts and (facts["rises"] or facts["instead"]):
+            yield finding("dependence", column, option=option, severity="warning", **facts)
+        elif timed or facts:
+            yield finding(
+                "independence", column, option=option, severity="advice", tried=bool(facts)
+            )
+
+
+def _runs_in_streaks(dataset: Dataset, time: str) -> bool:
+    """Whether targets that are neighbours in time are clearly alike."""
+    shuffled = dataset.frame.sample(frac=1, random_state=0)  # Ties must not keep the file's order.
+    ranks = shuffled.sort_values(time, kind="stable")[dataset.target].rank()
+    return bool(ranks.autocorr() > 0.1 + 3 / np.sqrt(dataset.rows))
+
+
+def _matching(run: Run, column: str, option: str) -> Run:
+    """The run that the option would give."""
+    rows = np.flatnonzero(run.dataset.structure[column].notna())
+    dataset = run.dataset.take(rows)
+    values, readers = dataset.structure[column], dataset.readers
+    if option == "group":
+        values = values.astype("category")
+        readers = tuple(reader for reader in readers if reader.name != column) or readers
+    frame = dataset.frame.assign(**{column: values})
+    dataset = replace(
+        dataset, frame=frame, readers=readers, splitter=ColumnReader(column, "number")
+    )
+    changes: dict[str, Any] = {option: column, "splits": SPLITS if option == "group" else None}
+    options = replace(run.options, **changes)
+    return replace(run, dataset=dataset, options=options, baseline=None, focus=None)
