@@ -313,6 +313,10 @@ def test_broken_rows_are_named(tmp_path, line, message):
         read(tmp_path, "\n".join([HEADER, *LINES[:9], line, *LINES[9:]]))
 
 
+def test_a_null_character_in_a_cell(tmp_path):
+    assert read(tmp_path, TEXT.replace("north", "no\0rth", 1)).rows == 60
+
+
 def test_a_cell_may_span_lines(tmp_path):
     frame = CLEAN.assign(remark=[f"line one, {n}\nline two, of more" for n in range(60)])
     assert_clean(read(tmp_path, frame.to_csv(index=False)))

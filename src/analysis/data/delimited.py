@@ -55,7 +55,9 @@ def find_separator(text: str) -> str:
         and "," not in bare[0]
     ):
         return " "
-    dialect = clevercsv.Detector().detect("".join(lines), delimiters=list(SEPARATORS))
+    dialect = clevercsv.Detector().detect(
+        "".join(lines).replace("\0", ""), delimiters=list(SEPARATORS)
+    )
     return dialect.delimiter if dialect and dialect.delimiter else ","
 
 
