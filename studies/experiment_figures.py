@@ -19,7 +19,7 @@ def simulation(by_process: Mapping[str, Comparison]) -> Any:
         top.set_title(f"{process.capitalize()}: skewness {result.diagnostics.skewness():.1f}")
         top.set(xlabel="Simulated target", ylabel="Rows")
         gains = [(name, result.gain(name), figures.colour(name)) for name in SHOWN]
-        figures.gain_rows(bottom, gains, hollow=["log+smearing"])
+        figures.gain_rows(bottom, gains, hollow=["log+smearing"], worst=-np.inf)
         bottom.set_xlabel("Gain in RMSE over raw (%)")
     return figure
 

@@ -23,8 +23,6 @@ Arguments = ParamSpec("Arguments")
 WIDTH = 7.0
 INK, MUTED, FAINT = "#1f2933", "#66727d", "#e4e9ed"
 GOOD, BAD = "#0072b2", "#d55e00"
-# Losses past this many percent are marked at the edge, or they would squash the other intervals.
-WORST_SHOWN = -50.0
 _SETTINGS: Any = {
     "font.family": "sans-serif",
     "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
@@ -146,11 +144,15 @@ def name_rows(axes: Axes, names: Iterable[str]) -> None:
 
 
 def gain_rows(
-    axes: Axes, gains: Iterable[tuple[str, Gain, str]], hollow: Container[str] = ()
+    axes: Axes,
+    gains: Iterable[tuple[str, Gain, str]],
+    hollow: Container[str] = (),
+    worst: float = -50.0,
 ) -> None:
     """A row for each (name, gain, colour): its interval, and a dot at its mean.
 
-    Gains too small to matter lie in a grey band. An arrowhead marks a loss that is off the scale.
+    Gains too small to matter lie in a grey band. An arrowhead marks a loss past `worst` percent,
+    which would squash the other intervals.
     """
     gains = list(gains)
     axes.axvspan(-MARGIN, MARGIN, color=FAINT, linewidth=0, zorder=0)
@@ -159,12 +161,12 @@ def gain_rows(
     for row, (name, gain, ink) in enumerate(gains):
         if gain.percent is None or gain.interval is None:
             continue
-        if gain.percent < WORST_SHOWN:
-            axes.plot(WORST_SHOWN, row, "<", color=ink, markersize=5)
+        if gain.percent < worst:
+            axes.plot(worst, row, "<", color=ink, markersize=5)
             text = f"{change(gain.percent, 0)}%"
-            axes.annotate(text, (WORST_SHOWN, row), (6, 0), textcoords="offset points", va="center")
+            axes.annotate(text, (worst, row), (6, 0), textcoords="offset points", va="center")
             continue
-        ends, face = np.maximum(gain.interval, WORST_SHOWN), "white" if name in hollow else ink
+        ends, face = np.maximum(gain.interval, worst), "white" if name in hollow else ink
         axes.plot(ends, [row, row], color=ink, linewidth=1.6, solid_capstyle="butt")
         axes.plot(gain.percent, row, "o", color=ink, markerfacecolor=face, markersize=4.5)
     name_rows(axes, [name for name, _, _ in gains])
