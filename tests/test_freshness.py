@@ -121,6 +121,13 @@ def test_the_summary_follows_the_list_and_unknown_needs_run_every_time(made):
     made.list(*CHAPTERS)
 
 
+def test_a_chapter_that_starts_writing_a_later_ones_input_runs_that_too(made):
+    made.write("writer", "_ = open('../outside.txt', 'w').write('written')", "1")
+    made.list("writer", "own")
+    assert made.ran() == {"writer", "own"}
+    assert made.value("own").endswith("written") and made.ran() == set()
+
+
 def test_new_code_a_new_library_or_a_new_setting_runs_the_chapter(made):
     made.list("a")
     before = number(made.value("a"))

@@ -8,10 +8,9 @@ import subprocess
 import sys
 import textwrap
 
+import numpy as np
 import pytest
 
-from analysis.freshness import thaw
-from analysis.freshness.needs import Need, record_of, state
 from tests.support import edit, sales
 
 UNKNOWN = "unknown", ""
@@ -23,6 +22,9 @@ READS = {
     "analysis.read_table('t.xlsx')": ("file", "t.xlsx"),
     "Path('later.csv').exists()": ("path", "later.csv"),
     "list(Path('more').glob('*.csv'))": ("folder", "more"),
+    "import glob; glob.glob('soon.csv')": ("path", "soon.csv"),
+    "import pkgutil; pkgutil.get_data('more', 'k.txt')": ("file", "k.txt"),
+    "import time; time.strftime('%Y')": ("date", ""),
     "import helper": ("file", "helper.py"),
     "os.getenv('REGION')": ("variable", "REGION"),
     "pd.Timestamp('today')": ("date", ""),
@@ -62,9 +64,9 @@ def seen(tmp_path_factory):
     folder = tmp_path_factory.mktemp("watched")
     for suffix, kind in (("csv", "csv"), ("xlsx", "excel"), ("parquet", "parquet")):
         getattr(sales(30), f"to_{kind}")(folder / f"t.{suffix}")
-    for name in ("n.txt", "m.txt", "helper.py"):
-        (folder / name).write_text("1")
     (folder / "more").mkdir()
+    for name in ("n.txt", "m.txt", "helper.py", "more/__init__.py", "more/k.txt"):
+        (folder / name).write_text("1")
     return json.loads(run(folder, WATCHING, json.dumps(list(READS))))
 
 
@@ -126,28 +128,17 @@ def test_a_cached_function_runs_again_only_when_something_that_it_rests_on_chang
     assert unseen == printed() == "computed 668"
 
 
-def test_a_chapter_that_reads_what_a_stale_one_writes_is_thawed_too(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for name in ("_quarto.yml", "raw.csv", "clean.csv"):
-        (tmp_path / name).touch()
-    records = {
-        "writer": [("file", "raw.csv"), ("wrote", "clean.csv")],
-        "reader": [("file", "clean.csv")],
-        "other": [],
-        "unwatched": None,
-    }
-    for chapter, needs in records.items():
-        (tmp_path / "_freeze" / chapter / "execute-results").mkdir(parents=True)
-        if needs is not None:
-            met = [Need(kind, str(tmp_path / name)) for kind, name in [("settings", ""), *needs]]
-            record = record_of(tmp_path / f"{chapter}.qmd", tmp_path)
-            record.parent.mkdir(parents=True, exist_ok=True)
-            record.write_text("\n".join(json.dumps([*need, state(need)]) for need in met))
-
-    def frozen():
-        thaw.main()
-        return {path.parent.name for path in tmp_path.glob("_freeze/*/execute-results")}
-
-    assert frozen() == {"writer", "reader", "other"}
-    (tmp_path / "raw.csv").write_text("new")
-    assert frozen() == {"other"}
+def test_a_cached_function_that_draws_from_a_generator_or_names_a_value_in_a_query(tmp_path):
+    (tmp_path / "_quarto.yml").touch()
+    cell = """
+import numpy as np, pandas as pd, sys
+from analysis import book
+rng, cutoff = np.random.default_rng(0), int(sys.argv[1])
+draw = book.cached(lambda: int(rng.integers(1000)))
+count = book.cached(lambda frame: len(frame.query("x < @cutoff")))
+print(draw(), draw(), count(pd.DataFrame({"x": range(9)})))
+"""
+    script = f"exec(compile({cell!r}, 'cell.py', 'exec'))"
+    first, second = np.random.default_rng(0).integers(1000, size=2)
+    for cutoff in "35":
+        assert run(tmp_path, script, cutoff) == f"{first} {second} {cutoff}\n"

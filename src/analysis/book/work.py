@@ -37,24 +37,28 @@ def cached(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
 
     @wraps(function)
     def remembered(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Value:
+        call = function, list(keywords), *arguments, *keywords.values()
         with WATCH.paused():
-            key, in_code = fingerprint(function, list(keywords), *arguments, *keywords.values())
+            key, in_code = fingerprint(*call)
             unseen = any(need.kind == "unknown" for need in in_code)
             parts = [key, state(Need("software")), *map(state, sorted(in_code))]
         with cache.in_book(book_root()):
             folder = None if unseen else cache.cache_folder()
 
-        def compute() -> tuple[Value, Needs]:
+        def compute() -> tuple[Value, Needs, bool]:
             with WATCH.listening() as met:
                 value = function(*arguments, **keywords)
             known = list(WATCH.needs.items())
-            return value, {n: was for n, was in known if n in met or n.kind in _INHERITED}
-
-        def holds(entry: tuple[Value, Needs]) -> bool:
+            # A stored value could not repeat an effect, such as drawing from a generator.
             with WATCH.paused():
-                return first_change(entry[1]) is None
+                pure = fingerprint(*call)[0] == key
+            return value, {n: was for n, was in known if n in met or n.kind in _INHERITED}, pure
 
-        value, needs = cache.cached(folder, parts, compute, holds)
+        def holds(entry: tuple[Value, Needs, bool]) -> bool:
+            with WATCH.paused():
+                return entry[2] and first_change(entry[1]) is None
+
+        value, needs, _ = cache.cached(folder, parts, compute, holds)
         WATCH.adopt(needs)
         return value
 

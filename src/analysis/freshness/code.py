@@ -21,7 +21,7 @@ _VISIBLE -= {"ctypes", "dbm", "shelve", "asyncio", "pty"}
 _UNSEEN = {"read_parquet", "read_orc", "read_hdf", "read_spss", "read_iceberg", "read_clipboard"}
 _UNSEEN |= {"read_sql", "read_sql_query", "read_sql_table", "mmread", "getoutput", "run_cell_magic"}
 _UNSEEN |= {"st_mtime", "st_mtime_ns", "st_size", "getmtime", "getsize"}
-_CLOCK = {"now", "today", "utcnow"}
+_CLOCK = {"now", "today", "utcnow", "strftime", "localtime", "gmtime", "ctime"}
 
 
 @cache

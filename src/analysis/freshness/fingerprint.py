@@ -2,7 +2,9 @@
 
 import hashlib
 import pickle
+import re
 import sys
+from collections.abc import Iterable
 from functools import cached_property, singledispatch
 from inspect import isroutine
 from types import CodeType, FunctionType, ModuleType, SimpleNamespace
@@ -22,7 +24,7 @@ def fingerprint(*call: Any) -> tuple[str, set[Need]]:
     """The hash, and what the code that went into it needs."""
     total = hashlib.sha256()
     pickler = _Pickler(SimpleNamespace(write=total.update), protocol=4)
-    pickler.needs = set()
+    pickler.needs, pickler.words = set(), _words(call)
     try:
         pickler.dump(pickler.reached(call))
     except (pickle.PicklingError, TypeError, AttributeError, ValueError, RecursionError):
@@ -34,6 +36,7 @@ class _Pickler(pickle.Pickler):
     """Writes the author's functions, classes and modules by content, and libraries' by name."""
 
     needs: set[Need]
+    words: set[str]
 
     def reducer_override(self, value: Any) -> Any:
         content = self._content(value)
@@ -64,8 +67,14 @@ class _Pickler(pickle.Pickler):
             return self.reached(_public(value)) if _is_own(value.__name__) else value.__name__
         if isinstance(value, FunctionType) and not is_installed(value.__code__.co_filename):
             self.needs.update(code_needs(value.__code__))
-            names = sorted({name for code in nested(value.__code__) for name in code.co_names})
-            named = {name: value.__globals__[name] for name in names if name in value.__globals__}
+            codes, scope = list(nested(value.__code__)), value.__globals__
+            names = {name for code in codes for name in code.co_names}
+            if "globals" in names:
+                self.needs.add(Need("unknown", "it looks up names as it runs"))
+            # A formula or a query names values inside a string.
+            texts = [text for code in codes for text in code.co_consts if text is not value.__doc__]
+            names |= self.words | _words([*texts, *(scope.get(name) for name in names)])
+            named = {name: scope[name] for name in sorted(names) if name in scope}
             cells = [cell.cell_contents for cell in value.__closure__ or ()]
             defaults = [*(value.__defaults__ or ()), value.__kwdefaults__]
             return value.__code__, [*map(self.reached, (defaults, cells, named))]
@@ -76,6 +85,14 @@ class _Pickler(pickle.Pickler):
         if isinstance(value, type):
             return value.__qualname__, value.__bases__, self.reached(_public(value))
         return getattr(value, "__wrapped__", None)
+
+
+def _words(values: Iterable[Any]) -> set[str]:
+    """The names in those strings that could be a formula or a query, and in tuples of such."""
+    texts = (
+        t for v in values for t in (v if isinstance(v, tuple | list) else [v]) if isinstance(t, str)
+    )
+    return {word for text in texts if re.search("[~@(]", text) for word in re.findall(r"\w+", text)}
 
 
 def _is_own(module: str) -> bool:

@@ -1,12 +1,14 @@
 """How a book's kernels start. A book's `_environment` file tells Jupyter to use the provisioner."""
 
 import re
+from functools import partial
 from typing import Any
 
 from jupyter_client.provisioning import LocalProvisioner
 
 from analysis import quarto
 from analysis.freshness.needs import Need, record_of
+from analysis.freshness.thaw import thaw_readers
 from analysis.freshness.watch import WATCH
 
 # A name in the two cells that Quarto runs before and after a chapter's own.
@@ -37,6 +39,7 @@ def load_ipython_extension(shell: Any) -> None:
     sources = quarto.with_includes(chapter.resolve(), root)
     folders = (folder for folder in chapter.resolve().parents if folder.is_relative_to(root))
     files = [*sources, *(f / f"_metadata.{end}" for f in folders for end in ("yml", "yaml"))]
+    WATCH.on_write = partial(thaw_readers, root, WATCH.record)
     WATCH.start()
     WATCH.need(Need("software"))
     WATCH.need(Need("settings", str(root)))

@@ -14,10 +14,10 @@ from analysis.errors import InputError
 from analysis.files import OWN_FOLDER, digest, sha256
 
 PACKAGE = Path(__file__).parents[1]
+RECORDS = Path(OWN_FOLDER, "needs")
 # What Quarto and Python make in the book's folders during a render.
-_PASSING = re.compile(
-    r"\.(quarto|skewlab)|_site|_freeze|site_libs|generated|__pycache__|.*_files|.*\.quarto_ipynb.*"
-)
+_PASSING = re.compile(r"__pycache__|.*\.quarto_ipynb.*")
+_PASSING_IN_ROOT = {".quarto", OWN_FOLDER, "_site", "_freeze", "site_libs", "generated"}
 _SETTINGS_FILES = (
     "_environment*",
     "_variables.yml",
@@ -47,7 +47,7 @@ def state(need: Need) -> str:
             case "path":
                 return "folder" if path.is_dir() else "file" if path.exists() else "none"
             case "folder":
-                return digest(sorted(n for n in os.listdir(path) if not _PASSING.fullmatch(n)))
+                return _listing(path)
             case "variable":
                 return digest([os.environ.get(need.name)])
             case "date":
@@ -70,7 +70,13 @@ def first_change(needs: Mapping[Need, str]) -> Need | None:
 
 def record_of(chapter: Path, root: Path) -> Path:
     """The file that lists a chapter's needs, as one JSON array per line."""
-    return root / OWN_FOLDER / "needs" / chapter.relative_to(root).with_suffix(".jsonl")
+    return root / RECORDS / chapter.relative_to(root).with_suffix(".jsonl")
+
+
+def _listing(folder: Path) -> str:
+    names = {name for name in os.listdir(folder) if not _PASSING.fullmatch(name)}
+    names -= {f"{name.removesuffix('.qmd')}_files" for name in names if name.endswith(".qmd")}
+    return digest(sorted(names - _PASSING_IN_ROOT if quarto.CONFIG in names else names))
 
 
 @cache

@@ -5,8 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
-from analysis.files import OWN_FOLDER
-from analysis.freshness.needs import Need, first_change
+from analysis.freshness.needs import RECORDS, Need, first_change
 from analysis.quarto import book_root
 from analysis.text import printable
 
@@ -21,7 +20,7 @@ _CHANGED = {
 
 def main() -> None:
     root = book_root()
-    records = root / OWN_FOLDER / "needs"
+    records = root / RECORDS
     # A chapter is known by its path without the extension, as in Quarto's freezers.
     lines = {p.relative_to(records).with_suffix(""): _read(p) for p in records.rglob("*.jsonl")}
     for freezer in (root / name for name in FREEZERS):
@@ -29,22 +28,9 @@ def main() -> None:
             lines.setdefault(results.parent.relative_to(freezer), [])
 
     stale = {chapter: why for chapter, needs in lines.items() if (why := _change(needs, root))}
-    for chapter in (thawed := list(stale)):
-        # A chapter that runs again may write another's input anew.
-        written = {need.name for need, _ in lines[chapter] if need.kind == "wrote"}
-        for other, needs in lines.items():
-            if other not in stale and any(n.kind == "file" and n.name in written for n, _ in needs):
-                stale[other] = Need("unknown", f"it reads what {chapter} writes")
-                thawed.append(other)
-
     rendered = os.environ.get("QUARTO_PROJECT_INPUT_FILES", "").splitlines()
     for chapter, why in sorted(stale.items()):
-        for freezer in (root / name for name in FREEZERS):
-            for folder in (freezer / chapter).glob("*"):
-                # The folder of a.qmd may also hold that of a/b.qmd.
-                if folder.is_dir() and not (folder / "execute-results").is_dir():
-                    shutil.rmtree(folder)
-        (records / f"{chapter}.jsonl").unlink(missing_ok=True)
+        _thaw(chapter, root)
         source = root / f"{chapter}.qmd"
         if not source.exists():
             continue
@@ -52,6 +38,25 @@ def main() -> None:
             source.touch()  # A running preview renders a page again only if its file is newer.
         if os.environ.get("QUARTO_PROJECT_SCRIPT_QUIET") != "1":
             print(printable(f"{chapter}.qmd will run: {_reason(why, root)}."))
+
+
+def thaw_readers(root: Path, writer: Path, file: str) -> None:
+    """During a render: one chapter is writing a file, so those that read it must run too."""
+    records = root / RECORDS
+    for record in set(records.rglob("*.jsonl")) - {writer}:
+        read = {Need("file", file), Need("path", file)}
+        read |= set() if os.path.exists(file) else {Need("folder", os.path.dirname(file))}
+        if any(need in read for need, _ in _read(record)):
+            _thaw(record.relative_to(records).with_suffix(""), root)
+
+
+def _thaw(chapter: Path, root: Path) -> None:
+    for freezer in FREEZERS:
+        for folder in (root / freezer / chapter).glob("*"):
+            # The folder of a.qmd may also hold that of a/b.qmd.
+            if folder.is_dir() and not (folder / "execute-results").is_dir():
+                shutil.rmtree(folder)
+    (root / RECORDS / f"{chapter}.jsonl").unlink(missing_ok=True)
 
 
 def _read(record: Path) -> list[tuple[Need, str]]:

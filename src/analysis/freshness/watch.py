@@ -5,7 +5,7 @@ import os
 import re
 import sys
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
@@ -26,7 +26,16 @@ _BEYOND_SIGHT = {
 }
 # The cache, and the passing files of Quarto and of joblib.
 _SCRATCH = re.compile(rf"[/\\]({re.escape(OWN_FOLDER)}\b|\.quarto\b|joblib_memmapping_folder_)")
-_EVENTS = {"open", "exec", "os.listdir", "os.scandir", "subprocess.Popen", *_BEYOND_SIGHT}
+_IMPORTING = re.compile(r"importlib(\._bootstrap>|[/\\_]metadata)")
+_EVENTS = {
+    "open",
+    "exec",
+    "os.rename",
+    "os.listdir",
+    "os.scandir",
+    "subprocess.Popen",
+    *_BEYOND_SIGHT,
+}
 
 
 class _Thread(threading.local):
@@ -39,6 +48,7 @@ class Watch:
     def __init__(self) -> None:
         self.needs: dict[Need, str] = {}
         self.record: Path | None = None
+        self.on_write: Callable[[str], None] = lambda path: None
         self.started = False
         self._made: set[str] = set()
         self._listeners: list[set[Need]] = []
@@ -51,23 +61,27 @@ class Watch:
         self.started = True
         is_installed("")
         sys.addaudithook(self._audit)
-        stat, variables = os.stat, type(os.environ)
+        variables = type(os.environ)
         look_up = variables.__getitem__
 
         # Python raises no event for asking whether a file exists, or for reading a variable.
-        @wraps(stat)
-        def watched_stat(path: Any, *arguments: Any, **keywords: Any) -> os.stat_result:
-            self._touched("path", path)
-            return stat(path, *arguments, **keywords)
+        def watched(ask: Any) -> Any:
+            @wraps(ask)
+            def asking(path: Any, *arguments: Any, **keywords: Any) -> Any:
+                self._touched("path", path)
+                return ask(path, *arguments, **keywords)
+
+            for abilities in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks):
+                abilities |= {asking} if ask in abilities else set()
+            return asking
 
         def watched_variable(environment: Any, name: Any) -> Any:
             if isinstance(name, str) and (name.startswith("SKEWLAB_") or _asked_by_author()):
                 self.need(Need("variable", name))
             return look_up(environment, name)
 
-        for abilities in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks):
-            abilities |= {watched_stat} if stat in abilities else set()
-        os.stat, variables.__getitem__ = watched_stat, watched_variable  # type: ignore[method-assign]
+        os.stat, os.lstat, os.access = map(watched, (os.stat, os.lstat, os.access))
+        variables.__getitem__ = watched_variable  # type: ignore[method-assign]
         for module in list(sys.modules.values()):
             file = getattr(module, "__dict__", {}).get("__file__")
             if isinstance(file, str) and not is_installed(file):
@@ -81,7 +95,9 @@ class Watch:
         if need not in self.needs:
             with self.paused():
                 self.needs[need] = state(need) if was is None else was
-                if self.record:
+                if need.kind == "wrote":
+                    self.on_write(need.name)
+                elif self.record:
                     with self.record.open("a", encoding="utf-8") as file:
                         print(json.dumps([*need, self.needs[need]]), file=file)
 
@@ -121,6 +137,8 @@ class Watch:
                 self._touched("wrote", path, anew=bool(flags & (os.O_TRUNC | os.O_EXCL)))
             if not flags & os.O_WRONLY:
                 self._touched("file", path)
+        elif event == "os.rename":
+            self._touched("wrote", arguments[1])
         elif event in ("os.listdir", "os.scandir"):
             self._touched("folder", arguments[0] or ".")
         elif event != "subprocess.Popen":
@@ -160,7 +178,7 @@ def _callers() -> Iterator[str]:
 
 def _while_importing() -> bool:
     """Whether this is the work of finding a module, or of a library that is being loaded."""
-    nearest = (name for name in _callers() if "importlib" in name or not is_installed(name))
+    nearest = (name for name in _callers() if _IMPORTING.search(name) or not is_installed(name))
     return is_installed(next(nearest, ""))
 
 

@@ -7,7 +7,8 @@ contributes:
     project:
       type: book
       execute-dir: project
-      pre-render: thaw.py
+      # From the book's root. Quarto would make a shorter path absolute, and split it at a space.
+      pre-render: _extensions/skewlab/thaw.py
 
     execute:
       echo: false
