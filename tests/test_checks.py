@@ -31,15 +31,25 @@ def noise(rows, columns, seed=0):
     [
         lambda f: pd.concat([f] * 10),
         lambda f: pd.concat([f] * 4).assign(id=range(320)),
+        lambda f: pd.concat([f.assign(rep=rep, source="ab"[rep % 2]) for rep in range(6)]),
+        lambda f: pd.concat([f[:18]] * 20),
         lambda f: f.sample(400, replace=True, random_state=0),
         lambda f: pd.concat([f.assign(y=f.y.round().clip(1, 3))] * 5),
         lambda f: pd.concat([(f > 0).astype(int).iloc[:, :3].assign(y=f.y)] * 10),
     ],
-    ids=["repeated", "with a counter", "resampled", "coarse target", "coarse inputs"],
+    ids=[
+        "repeated",
+        "with a counter",
+        "with labels",
+        "few",
+        "resampled",
+        "coarse target",
+        "coarse inputs",
+    ],
 )
 def test_copies_stay_on_one_side_so_noise_stays_noise(table):
     result = compare(table(noise(80, 15)), "y")
-    rows = result.dataset.frame
+    rows = result.dataset.frame[["y", "x0", "x1", "x2"]]
     train, test = (rows.iloc[part] for part in result.splits[0])
     assert train.merge(test).empty and not result.ranking.beats_constant
     assert warned(result)["small-table"].facts["count"] <= 80
@@ -60,6 +70,12 @@ def test_separate_cases_that_happen_to_agree_are_split_at_random(target, model):
     a, b = random.integers(0, 5, 3000), random.integers(0, 2, 3000)
     frame = pd.DataFrame({"a": a, "b": b, "y": target(random, a, b)})
     assert run(frame, model=model, splits=2).splits.kind == "random"
+
+
+def test_copies_in_different_groups_lead_the_verdict():
+    frame = pd.concat([noise(80, 15)] * 5)
+    assert "copies-apart" in warned(run(frame.assign(g=np.arange(400) % 7), group="g", splits=2))
+    assert not run(frame.assign(g=np.arange(400) % 8), group="g", splits=2).warnings
 
 
 def test_the_user_may_say_that_identical_rows_are_separate_cases():
@@ -107,6 +123,18 @@ def test_a_time_order_is_tried_as_a_forecast(form):
     assert "--order-by day" in run(turning).warnings[0]
     assert not run(steady).warnings and "the pick holds" in " ".join(run(steady).notes)
     assert not run(turning.rename(columns={"day": "birth date"})).warnings
+
+
+@pytest.mark.parametrize("name", ["week_no", "fiscal_year", "unix_time", "index"])
+def test_a_time_order_by_other_names(name):
+    steps = np.arange(300)
+    frame = noise(300, 1).assign(y=lambda f: 50 + f.x0 + 30 * np.sin(steps / 70))
+    times = {"week_no": steps, "fiscal_year": 1990 + steps // 10, "unix_time": 1.6e9 + steps * 999}
+    if name in times:
+        frame[name] = times[name]
+    else:
+        frame.index = pd.date_range("2020-01-01", periods=300, name=name)
+    assert warned(run(frame, splits=5))["dependence"].columns == (name,)
 
 
 def test_the_three_partial_sales_in_ames_are_named():

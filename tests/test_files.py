@@ -138,6 +138,33 @@ def test_subtotals_are_left_out(tmp_path, content):
     assert read(tmp_path, content).frame.to_dict("list") == expected.to_dict("list")
 
 
+def test_margins_and_a_foot_of_statistics_are_left_out(tmp_path):
+    frame = CLEAN.assign(lift=["yes", "no"] * 30)
+    margins = (
+        frame.groupby("town", as_index=False)[["area", "age", "price"]].sum().assign(lift="All")
+    )
+    world = pd.DataFrame([{"area": 5, "age": 5, "town": "World", "price": CLEAN.price.sum()}])
+    foot = pd.DataFrame({"town": ["Mean", "SD", "N"], "price": [3000, 2000, 60]})
+    for parts in ([frame, margins], [world, CLEAN], [CLEAN, foot]):
+        assert load(pd.concat(parts), "price")[0].rows == 60
+
+
+@pytest.mark.parametrize("label", ["Total", "Average", "iPhone Pro Max", "Total knee replacement"])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_level_that_sounds_like_a_total_is_kept(label, seed):
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(
+        {"kind": random.choice([label, "Shell", "BP"], 240), "x": random.normal(size=240)}
+    )
+    frame = frame.assign(y=random.poisson(2, 240) + 1, x=frame.x.mask(random.random(240) < 0.15))
+    assert load(frame, "y")[0].rows == 240
+
+
+def test_a_total_loss_at_the_foot_is_a_case():
+    claim = pd.DataFrame([{"area": 50, "age": 5, "town": "Total loss", "price": 90_000}])
+    assert load(pd.concat([CLEAN, claim]), "price")[0].rows == 61
+
+
 def test_a_brand_called_total_and_rows_with_gaps_are_cases():
     frame = CLEAN.replace({"north": "Total", "south": "Max"})
     frame.loc[frame.index[frame.town == "león"][::3], ["area", "age"]] = np.nan
@@ -145,7 +172,9 @@ def test_a_brand_called_total_and_rows_with_gaps_are_cases():
 
 
 @pytest.mark.parametrize("column", ["age", "price"])
-@pytest.mark.parametrize("codes", [[-999], [-99, -9999], [999_999], [-1]])
+@pytest.mark.parametrize(
+    "codes", [[-999], [-99, -9999], [999_999], [-1], [float(np.float32(-999.9))]]
+)
 def test_codes_for_a_gap(column, codes):
     frame, gap = CLEAN.assign(age=CLEAN.age + 18), CLEAN.index % 10 == 0
     coded = frame.assign(**{column: frame[column].mask(gap, np.resize(codes * 5 + codes[:1], 60))})
@@ -160,6 +189,9 @@ def test_codes_for_a_gap(column, codes):
     [
         [120, 450, 700, 999, 999],
         [19, 29, 49, 79, 999],
+        [20, 50, 120, 200, 999],
+        [5, 10, 15, 20, 99.99],
+        [-200, 0, 800, 1500, 3000],
         [-1, 0, 1, 2, 3],
         [-99, -40, 12, 80, 150],
         [18, 45, 70, 99, 99],
@@ -188,6 +220,16 @@ def test_cells_whose_meaning_is_unclear_are_refused(tmp_path, column, write, mes
         read(tmp_path, CLEAN.assign(**{column: CLEAN[column].map(write)}).to_csv(index=False))
 
 
+def test_a_stata_column_with_one_label_is_numbers(tmp_path):
+    CLEAN.to_stata(
+        tmp_path / "t.dta",
+        write_index=False,
+        version=118,
+        value_labels={"age": {int(CLEAN.age[0]): "Usual"}},
+    )
+    assert_clean(load(tmp_path / "t.dta", "price")[0])
+
+
 def test_a_unit_on_only_some_cells_of_like_size_is_that_of_all(tmp_path):
     areas = [f"{area} m²" if row % 3 else area for row, area in enumerate(CLEAN.area)]
     assert_clean(read(tmp_path, CLEAN.assign(area=areas).to_csv(index=False)))
@@ -195,10 +237,10 @@ def test_a_unit_on_only_some_cells_of_like_size_is_that_of_all(tmp_path):
 
 def test_a_column_is_left_out_for_the_true_reason():
     codes = np.random.default_rng(0).choice(10**7, 60, replace=False)
-    frame = CLEAN.assign(PID=codes, order_no=codes + 1, paid=codes + 2, liquid=codes % 10**5)
+    frame = CLEAN.assign(PID=codes, order_no=codes + 1, paid=codes + 2, steroid=codes % 10**5)
     frame["lap"] = [f"{n // 9}'{n}.5\"" for n in range(10, 70)]
     dataset = load(frame, "price")[0]
-    assert dataset.inputs == ["area", "age", "town", "paid", "liquid"]
+    assert dataset.inputs == ["area", "age", "town", "paid", "steroid"]
     assert "Left out 'lap': its cells, such as '1'10.5\"', are not numbers" in notes(dataset)[-1]
 
 

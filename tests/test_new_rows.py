@@ -33,6 +33,8 @@ def fitted(frame, name="log", **options):
         (["zürich", "bern"], "zurich", "zürich"),
         (["sao paulo", "rio"], "são_paulo", "sao paulo"),
         (["type 1", "type 2"], "type_2", "type 2"),
+        (["łódź", "tromsø"], "lodz", "łódź"),
+        (["AA", "B"], "aa", "AA"),
         (["yes", "no"], "1", "yes"),
         (["true", "false"], "n", "false"),
         (["yes", "no", "maybe"], "y", "yes"),
@@ -41,6 +43,8 @@ def fitted(frame, name="log", **options):
             for levels, other in [
                 (["a", "a+", "b"], "a-"),
                 (["c", "c#"], "c++"),
+                (["AA", "Aa"], "aa"),
+                (["temp 5", "temp 0"], "temp -5"),
                 (["12", "15"], "1-2"),
                 (["15", "20"], "1.5"),
                 (["<5", "5"], ">5"),

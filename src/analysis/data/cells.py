@@ -15,6 +15,8 @@ GAPS |= {"#n/a", "#na", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null
 GAPS |= {"..", "...", "…"}
 NUMERIC_GAPS = GAPS | {":", "not available", "no data", "not applicable", "not known", "n/k", "tbd"}
 NUMERIC_GAPS |= {"missing", "unknown", "inf", "-inf", "infinity", "-infinity"}
+# Genotypes such as Aa, and units such as mW. `same_levels` decides.
+_CASE_MAY_MATTER = re.compile(r"(?i:([a-z])\1){1,3}|m[A-Z][a-z]?")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
@@ -36,9 +38,11 @@ def spread_sample(cells: pd.Series, size: int = 1000) -> pd.Series:
 
 def category_key(value: object) -> str | None:
     """One spelling for `Yes` and ` yes`, or for 1, 1.0 and '01'. None stands for a gap."""
-    key = " ".join(unicodedata.normalize("NFKC", str(value)).casefold().split())
-    if key in GAPS:
+    text = " ".join(unicodedata.normalize("NFKC", str(value)).split())
+    if (key := text.casefold()) in GAPS:
         return None
+    if _CASE_MAY_MATTER.fullmatch(text):
+        return text
     whole = re.fullmatch(r"(-?)0*(\d+)(?:\.0+)?", key)
     return whole[1] + whole[2] if whole else key.removesuffix(".")
 

@@ -16,7 +16,7 @@ from analysis.errors import InputError
 def read_columnar(name: str, content: bytes, kind: str) -> pd.DataFrame:
     try:
         if kind == "stata":
-            return pd.read_stata(io.BytesIO(content))
+            return _stata(content)
         table = _parquet(name, content) if kind == "parquet" else _feather(name, content)
         frame = from_arrow(table)
     except InputError:
@@ -58,6 +58,17 @@ def _parquet(name: str, content: bytes) -> pa.Table:
             if (most := most - sum(_spelled_out(batch.columns))) < 0:
                 raise limits.too_large_unpacked(name)
     return file.read().cast(schema)
+
+
+def _stata(content: bytes) -> pd.DataFrame:
+    """A column is a category only if each of its values has a label."""
+    frame = pd.read_stata(io.BytesIO(content))
+    labelled = frame.select_dtypes("category")
+    if partly := [
+        n for n, c in labelled.items() if not all(isinstance(v, str) for v in c.cat.categories)
+    ]:
+        frame[partly] = pd.read_stata(io.BytesIO(content), convert_categoricals=False)[partly]
+    return frame
 
 
 def _feather(name: str, content: bytes) -> pa.Table:

@@ -26,6 +26,7 @@ _SAVE = "Save the table as CSV, Excel or Parquet."
 _OTHER_FORMATS = {
     rb"\$FL[23]": "an SPSS file",
     rb"\0{12}\xc2\xea\x81|HEADER RECORD\*{7}": "a SAS file",
+    rb"(?s).{257}ustar[\0 ]": "a tar archive",
     rb"%PDF": "a PDF",
     rb"SQLite format": "an SQLite database",
     rb"\x89HDF": "an HDF5 file",

@@ -29,7 +29,8 @@ class Dataset:
     # Columns, inputs or not, that could group or order the rows, and the option for each.
     structure: pd.DataFrame = field(default_factory=pd.DataFrame)
     structure_options: Mapping[str, str] = field(default_factory=dict)
-    # The share of rows whose inputs and target repeat an earlier row's.
+    # The inputs that copies agree in, and the share of rows that so repeat an earlier row.
+    copy_columns: tuple[str, ...] = ()
     repeated_share: float = 0.0
     steps: tuple[Step, ...] = ()
     findings: tuple[Finding, ...] = ()

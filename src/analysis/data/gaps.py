@@ -9,11 +9,12 @@ from analysis.errors import InputError
 from analysis.text import counted, quoted
 
 _NINES = [10.0**digits - less for digits in range(2, 10) for less in (1, 2, 3)]
-_HIGH = np.array([*_NINES, 99.9, 99.99, 999.9, 999.99, 9999.9, 9999.99, 888, 8888, 777, 7777])
-_LOW = np.array([*-_HIGH, -999.25, -88, -77, -200, -32767, -32768, -9, -8, -7, -1])
+_DECIMALS = [99.9, 99.99, 999.9, 999.99, 9999.9, 9999.99]
+_HIGH = np.array([*_NINES, *_DECIMALS, *np.array(_DECIMALS, "f4"), 888, 8888, 777, 7777])
+_LOW = np.array([*-_HIGH, -999.25, -88, -77, -32767, -32768, -9, -8, -7, -1])
 # "<LOD", "over limit" and "trace" are not unknown values, but the lowest or the highest.
 _EXTREME = re.compile(
-    r"^[<>≤≥]|\b(over|under|above|below|exceeds?|limit|max|trace|lo[dq]|[lu]loq|bdl|n\.?d|"
+    r"^[<>≤≥]|\b(over|under|above|below|exceeds?|limit|max|trace|lo[dq]|[lu]loq|bdl|blo?q|bql|tntc|n\.?d|"
     r"not? detect\w*|censored|capped|too (high|low)|(more|less|greater) than)\b",
     re.IGNORECASE,
 )
@@ -24,7 +25,8 @@ def missing_codes(values: np.ndarray, only_negative: bool) -> tuple[float, ...]:
     if np.fmin.reduce(values) not in _LOW and np.fmax.reduce(values) not in _HIGH:
         return ()
     found, counts = np.unique(values[~np.isnan(values)], return_counts=True)
-    others = found[~np.isin(found, [*_LOW, *_HIGH])]
+    real = ~np.isin(found, [*_LOW, *_HIGH])
+    others = found[real]
     if len(others) < 2:
         return ()
     low, high, width = others[0], others[-1], others[-1] - others[0]
@@ -33,12 +35,16 @@ def missing_codes(values: np.ndarray, only_negative: bool) -> tuple[float, ...]:
 
     def is_code(value: float, count: int) -> bool:
         if value > high:
-            return count > 1 and value - high > 3 * width and not (priced or only_negative)
+            # Nearer than ten times the rest, only a spike beyond finely graded values is one.
+            spike = len(others) >= 30 and count >= max(5, counts[real].max()) and value > 1.9 * high
+            return count > 1 and (value >= 10 * high or spike) and not (priced or only_negative)
         if value >= low:
             return False
         if value > -10:  # −1 beside 0, 1 and 2 is one more step of a scale.
-            return count > 1 and low >= 0 and low - value >= 3 and len(others) > 2
-        return (low >= 0 or low - value > 3 * width) and (count > 1 or value <= -999)
+            nearest = others[others != 0][0]
+            return count > 1 and low >= 0 and nearest - value >= 4 and len(others) > 2
+        far = low - value > width * (0.5 if value <= -999 else 3)
+        return (low >= 0 or far) and (count > 1 or value <= -999)
 
     return tuple(float(v) for v, count in zip(found, counts, strict=True) if is_code(v, count))
 

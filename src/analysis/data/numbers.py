@@ -64,8 +64,9 @@ def split_numbers(text: pd.Series) -> NumberParts:
     def part(name: str) -> pd.Series:
         return pd.Series(pc.struct_field(found, name), dtype="str").set_axis(text.index)
 
-    # In "2.527,-" the dash stands for the cents.
-    last_sign = part("last_sign").mask(part("digits").str.contains("[.,]$"), "")
+    # In "2.527,-" the dash stands for the cents. In "12-month" it is a hyphen.
+    word = part("suffix").str.match(r"[A-Za-z]") & ~part("suffix").str.fullmatch(_CURRENCY)
+    last_sign = part("last_sign").mask(word | part("digits").str.contains("[.,]$"), "")
     signs = part("sign") + part("late_sign") + last_sign
     units = (part("prefix") + part("suffix")).str.lower().str.strip(" .")
     return NumberParts(
@@ -136,10 +137,12 @@ def _differ_in_size(parts: NumberParts) -> bool:
     sizes = number_values(parts, ".").abs()
     bare, marked = (sizes[(parts.units[sizes.index] == "") == side] for side in (True, False))
     bare, marked = bare[bare > 0], marked[marked > 0]
-    if min(len(bare), len(marked)) < 3:
+    if bare.empty or marked.empty:
         return False
     apart = bare.min() > marked.max() or bare.max() < marked.min()
-    return bool(apart or not 0.1 < bare.median() / marked.median() < 10)
+    alike = 0.1 < bare.median() / marked.median() < 10
+    # A cell or two may lie apart by chance, or be of another size, but hardly both.
+    return bool(apart or not alike if min(len(bare), len(marked)) > 2 else apart and not alike)
 
 
 def proven_decimal(name: str, parts: NumberParts) -> str | None:

@@ -13,12 +13,13 @@ from analysis.data.header import check_repeated_headers, find_column, find_colum
 from analysis.data.inference import choose_readers
 from analysis.data.limits import MIN_ROWS
 from analysis.data.notes import cell_findings, gap_findings, reading_findings
+from analysis.data.repeats import copy_columns
 from analysis.data.rows import RawTable
 from analysis.data.selection import usable_inputs
 from analysis.data.target import check_numeric_target, find_target
 from analysis.data.totals import total_rows
 from analysis.errors import InputError
-from analysis.findings import Finding, finding
+from analysis.findings import Finding, Severity, finding
 from analysis.options import Options
 from analysis.text import counted, names, quoted
 
@@ -130,15 +131,12 @@ def prepare(
             findings += cell_findings(readers[name], readings[name], frame.index)
     findings += gap_findings(frame, offered)
     kept = list(dict.fromkeys([*offered, target, *([] if splitter is None else [splitter])]))
-    if len(kept) < frame.shape[1] and frame[target].duplicated().any():
-        repeats = int(frame[kept].duplicated().sum())
+    alike = copy_columns(frame, offered, target)
+    if len(alike) + 1 < frame.shape[1] and frame[target].duplicated().any():
+        repeats = int(frame[[*alike, target]].duplicated().sum())
     others = [name for name in frame if name != target and (name in offered or not declared)]
-    subjects = structure.subject_columns(frame, others)[:2]
-    times = structure.time_columns(frame, {name: readers[name] for name in offered})[:1]
-    hints = (
-        dict.fromkeys(subjects, "group") | dict.fromkeys(times, "order_by")
-        if splitter is None
-        else {}
+    hinted, hints = structure.hints(
+        frame[others], {n: readers[n] for n in offered}, table.dated_index
     )
     return Dataset(
         frame=frame[kept],
@@ -146,8 +144,9 @@ def prepare(
         readers=tuple(readers[name] for name in offered),
         pool_rare=not declared,
         splitter=None if splitter is None else readers[splitter],
-        structure=frame[list(hints)],
-        structure_options=hints,
+        structure=hinted,
+        structure_options=hints if splitter is None else {},
+        copy_columns=tuple(alike),
         repeated_share=repeats / len(frame),
         steps=tuple(rows.steps),
         findings=tuple(findings),
@@ -173,7 +172,10 @@ def _settle_numbers(
         readers[name] = ColumnReader(name, "date", date_form=dates.COMPACT)
     elif codes:
         readers[name] = replace(readers[name], codes=codes)
-        found.append(finding("missing-code", name, rows=cells.index[coded], codes=codes))
+        # If a high target were real after all, the largest cases would be lost.
+        severity: Severity = "warning" if is_target and max(codes) > 0 else "note"
+        rows = cells.index[coded]
+        found.append(finding("missing-code", name, rows=rows, severity=severity, codes=codes))
     else:
         return []
     readings[name] = readers[name].read(cells)

@@ -12,6 +12,7 @@ from pandas.api import types
 from analysis.data import limits
 from analysis.data.columnar import from_arrow, read_columnar
 from analysis.data.containers import unpack
+from analysis.data.dates import days
 from analysis.data.header import folded, tidy, unique_names
 from analysis.data.rows import RawTable, assemble, renamings
 from analysis.errors import InputError
@@ -37,7 +38,10 @@ def from_frame(frame: pd.DataFrame, wanted: Iterable[str | None] = ()) -> RawTab
     named = plain_columns(frame, wanted)
     unused = [name for name in frame.index.names if name is not None and tidy(name) not in named]
     index = [finding("unused-index", *unused)] if unused else []
-    return RawTable(named, (*renamings(frame.columns), *index))
+    dated = None
+    if unused and isinstance(frame.index, pd.DatetimeIndex):
+        dated = pd.Series(days(frame.index.to_series()), named.index, name=tidy(unused[0]))
+    return RawTable(named, (*renamings(frame.columns), *index), dated_index=dated)
 
 
 def plain_columns(frame: pd.DataFrame, wanted: Iterable[str | None] = ()) -> pd.DataFrame:

@@ -28,6 +28,8 @@ class RawTable:
     frame: pd.DataFrame
     findings: tuple[Finding, ...] = ()
     separator: str | None = None
+    # A DataFrame's index, if it holds dates and is not a column too.
+    dated_index: pd.Series | None = None
 
 
 def assemble(

@@ -17,12 +17,12 @@ _TIME_NAME = re.compile(
     r"t|(.*[\W_])?(time|step|trend|period|hour|day|week|month|quarter|year|age)s?([\W_].*)?",
     re.IGNORECASE,
 )
-# PID, empid and order_no, but not paid, acid or Reynolds number.
+# PID, USUBJID and order_no, but not paid, steroid, lines_of_code or Reynolds number.
 _KEY_NAME = re.compile(
-    r"(?!\w*(aid|acid|valid|grid|brid|quid|luid|solid|lipid|covid|humid|amid|chid)$|[bmkl]id$)"
-    r"[a-z]{1,10}id|(.*[\W_])?(key|ref|code|sku|ssn|isbn|ean|upc|pin|phone|mrn|vin)|"
-    r"(order|invoice|account|serial|ticket|policy|customer|parcel|phone|id|claim|employee)"
-    r"[\W_]?(no|nr|num|number)\.?",
+    r"(?!\w*(aid|oid|acid|valid|grid|brid|uid|olid|ipid|ovid|umid|amid|chid|bid)$|[mkl]id$)"
+    r"[a-z]{1,8}id|uid|key|ref|sku|ssn|isbn|ean|upc|pin|phone|mrn|vin|"
+    r"(order|invoice|account|serial|ticket|policy|customer|parcel|phone|id|claim|employee|"
+    r"product|item|record)[\W_]?(no|nr|num|number|key|ref|code)\.?",
     re.IGNORECASE,
 )
 # Meant as a number, a duration or a date: 1:17.30, 2200 b, 2 days 3h, jan 20.
@@ -34,6 +34,10 @@ _VALUE_LIKE = re.compile(
 
 def is_named_as_id(name: str) -> bool:
     return _ID_NAME.search(name) is not None
+
+
+def is_named_as_key(name: str) -> bool:
+    return is_named_as_id(name) or _KEY_NAME.fullmatch(name) is not None
 
 
 def is_named_as_counter(name: str) -> bool:
@@ -91,7 +95,7 @@ def identifies_rows(name: str, column: pd.Series) -> str | None:
         from_one = start[0] in (0, 1) and not is_named_as_time(name)
         if (steps == 1).mean() > 0.95 and (from_one or is_named_as_counter(name)):
             return "counter"
-    if (is_named_as_counter(name) or _KEY_NAME.fullmatch(name)) and is_whole(values):
+    if (is_named_as_counter(name) or is_named_as_key(name)) and is_whole(values):
         share = column.nunique() / max(column.count(), 1)
         if share > 0.5 if is_named_as_id(name) else share == 1 and name.lower() != "n":
             return "identifier"

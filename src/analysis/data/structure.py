@@ -12,40 +12,60 @@ from analysis.data.dates import TIMES
 
 _SUBJECT = re.compile(
     r"(subject|subj|patient|participant|person|individual|respondent|customer|client|user|member|"
-    r"student|employee|household|firm|company|player|animal|device|store|shop|school)"
+    r"student|employee|household|firm|company|player|animal|device|store|shop|school|mouse|rat|"
+    r"chick|cow|site|cluster)"
     r"([\W_]?(name|code|no|nr|number))?",
     re.IGNORECASE,
 )
-_CLOCK = re.compile(
-    r"year|yr|date|day|week|month|quarter|period|time|timestamp|t|step", re.IGNORECASE
-)
+_UNITS = "year|yr|date|day|week|month|quarter|period|time|timestamp|step"
+_CLOCK = re.compile(rf"t|({_UNITS})([\W_].*)?|.*[\W_]({_UNITS})", re.IGNORECASE)
+_CALENDAR = re.compile(rf"((fiscal|sale|survey)\W?_?)?({_UNITS}|yyyymm)(\W?_?sold)?", re.IGNORECASE)
 # These date something else than the row.
 _OTHER_DATE = re.compile(r"birth|dob|born|built|founded|expir", re.IGNORECASE)
 MIN_SUBJECTS = 10
 
 
-def subject_columns(frame: pd.DataFrame, names: list[str]) -> list[str]:
+def hints(
+    frame: pd.DataFrame, readers: Mapping[str, ColumnReader], dated_index: pd.Series | None
+) -> tuple[pd.DataFrame, dict[str, str]]:
+    """At most two columns of subjects and one of times, and the option that each calls for."""
+    times = _time_columns(frame, readers)[:1]
+    if not times and dated_index is not None:
+        times, frame = [str(dated_index.name)], frame.join(dated_index)
+    options = dict.fromkeys(_subject_columns(frame)[:2], "group") | dict.fromkeys(times, "order_by")
+    return frame[list(options)], options
+
+
+def _subject_columns(frame: pd.DataFrame) -> list[str]:
     """Those with the most subjects first. A column of many small groups needs no telling name."""
     found = {}
-    for name in names:
-        named = screening.is_named_as_id(name) or _SUBJECT.fullmatch(name)
+    for name in frame:
+        named = screening.is_named_as_key(name) or _SUBJECT.fullmatch(name)
         if named or frame[name].dtype == "category":
             sizes = frame[name].value_counts().loc[lambda counts: counts > 0]
             repeats = sizes[sizes > 1].sum() >= len(frame) / 3
-            small = len(sizes) >= 2 * MIN_SUBJECTS and sizes.sum() <= 25 * len(sizes)
+            small = len(sizes) >= 2 * MIN_SUBJECTS and sizes.sum() <= 50 * len(sizes)
             if repeats and len(sizes) >= MIN_SUBJECTS and (named or small):
                 found[name] = len(sizes)
     return sorted(found, key=lambda name: -found[name])
 
 
-def time_columns(frame: pd.DataFrame, readers: Mapping[str, ColumnReader]) -> list[str]:
-    """Dates, then numbers named like a time that either rise down the table or are years."""
+def _time_columns(frame: pd.DataFrame, readers: Mapping[str, ColumnReader]) -> list[str]:
+    """Dates, then numbers named like a time that rise down the table, or are years, YYYYMM or
+    seconds since 1970.
+    """
     dates, clocks = [], []
     for name, reader in readers.items():
         if reader.kind == "date" and reader.date_form not in TIMES and not _OTHER_DATE.search(name):
             dates.append(name)
-        elif reader.kind == "number" and _CLOCK.fullmatch(name):
+        elif reader.kind == "number" and (_CLOCK.fullmatch(name) or _CALENDAR.fullmatch(name)):
             values = frame[name].dropna().to_numpy()
-            if (np.diff(values) >= 0).all() or ((values > 1800) & (values < 2200)).all():
+            years = np.where(
+                values < 1e5,
+                values,
+                np.where(values < 1e6, values // 100, 1970 + values / 31_557_600),
+            )
+            dated = _CALENDAR.fullmatch(name) and ((years > 1800) & (years < 2200)).all()
+            if (dated or (np.diff(values) >= 0).all()) and not _OTHER_DATE.search(name):
                 clocks.append(name)
     return [name for name in (*dates, *clocks) if frame[name].nunique() >= 4]

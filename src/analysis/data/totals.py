@@ -8,57 +8,108 @@ import pandas as pd
 
 from analysis.data.columns import Reading
 
-_TOTAL = (
-    r"\b((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|suma|gesamt|ergebnis|zwischensumme)\b"
-)
-_STATISTIC = r"\b(average|avg|mean|median|min(imum)?|max(imum)?|count|std(ev)?)\W?$"
+_TOTAL = r"\b((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|suma|gesamt|ergebnis|overall)\b"
+_STATISTIC = r"\b(average|avg|mean|median|min(imum)?|max(imum)?|count|n|sd|se|std?\.? ?(dev)?)\b"
+_FILLER = re.compile(r"\b(for|of|all|\d+)\b|\W")
+# Rows this near to either end may be a table's head or foot.
+EDGE = 5
 
 
 def total_rows(frame: pd.DataFrame, readings: Mapping[str, Reading], target: str) -> np.ndarray:
-    """A label is not enough, since Total is also a brand: the row must add up, or be bare."""
+    """A label is not enough, since Total is also a brand and Average a rating."""
     y, others = frame[target].to_numpy(), frame.drop(columns=target)
-    labelled, statistic = (_labelled(frame, readings, pattern) for pattern in (_TOTAL, _STATISTIC))
-    gaps = [gap for _, c in others.items() if 0 < (gap := c.array.isna()).sum() < len(frame) / 2]
-    bare = (
-        np.sum(gaps, axis=0) >= max(1, (others.shape[1] - 1) / 2)
-        if gaps
-        else np.zeros(len(y), bool)
-    )
-    found = labelled & bare
-    ends = np.arange(len(y)) >= len(y) - 5
-    if not (labelled | bare).any() and not (y[ends] > 2 * y[~ends].max(initial=0)).any():
+    labels = _Labels(frame, readings)
+    (worded, total), (_, statistic) = labels.find(_TOTAL), labels.find(_STATISTIC)
+    gaps = [gap for _, c in others.items() if 0 < (gap := c.array.isna()).sum() < len(y) / 2]
+    bare = sum(gaps, np.zeros(len(y))) >= max(1, (others.shape[1] - 1) / 2)
+    foot = np.arange(len(y)) >= len(y) - EDGE
+    ends = foot | foot[::-1]
+
+    statistic = labels.as_a_rule(statistic, bare | foot)
+    marked = worded | bare | statistic
+    adds_up, huge = _sums_a_run(y, marked), y > 2 * y[~marked].max(initial=0)
+    found = labels.as_a_rule(worded, adds_up | (total & bare) | (huge & ends & (total | bare)))
+    # Small counts add up by chance, so rows with no label must do so as a rule.
+    if (blank := bare & ~worded & ~statistic).any() and adds_up[blank].mean() > 0.5:
+        found |= blank & adds_up
+    rest = ~found & ~statistic
+    found |= rest & (ends | bare) & (y > 2 * np.median(y)) & _same(y, y[rest].sum() - y)
+    found |= _margins(others, y, ~found & ~statistic, total)
+    return found | (statistic & (bare | found[foot].any()))
+
+
+class _Labels:
+    """The text of each row: its categories, and any words where numbers belong."""
+
+    def __init__(self, frame: pd.DataFrame, readings: Mapping[str, Reading]) -> None:
+        self.texts = [column for _, column in frame.items() if column.dtype == "category"]
+        for words in (readings[name].unreadable for name in frame):
+            if words is not None and len(words):
+                self.texts.append(
+                    words.astype("str").str.lower().reindex(frame.index).astype("category")
+                )
+        self.rows, self.label = len(frame), np.full(len(frame), None)
+
+    def find(self, pattern: str) -> tuple[np.ndarray, np.ndarray]:
+        """Rows that hold such a word, and those where it stands alone or beside another level."""
+        anywhere, alone = np.zeros((2, self.rows), bool)
+        for column in self.texts:
+            levels = column.cat.categories
+            hits = (
+                levels[(levels.str.len() < 60) & (levels.str.count(pattern) > 0)]
+                if len(levels)
+                else []
+            )
+            if len(hits):
+                known = {
+                    "",
+                    *(
+                        _FILLER.sub("", level)
+                        for text in self.texts
+                        for level in text.cat.categories
+                    ),
+                }
+                plain = [hit for hit in hits if _FILLER.sub("", re.sub(pattern, "", hit)) in known]
+                anywhere |= (rows := column.isin(hits).to_numpy())
+                alone |= column.isin(plain).to_numpy()
+                self.label[rows] = column[rows].to_numpy()
+        return anywhere, alone
+
+    def as_a_rule(self, labelled: np.ndarray, evidence: np.ndarray) -> np.ndarray:
+        """The labelled rows with evidence, where most rows with their label have it too."""
+        found = labelled & evidence
+        if found.any():
+            shares = pd.Series(found[labelled]).groupby(self.label[labelled]).transform("mean")
+            found[labelled] &= shares.to_numpy() > 0.5
         return found
 
-    marks = np.flatnonzero(labelled | bare | statistic)
-    plain = np.where(labelled | bare | statistic, 0, y)
-    sums, starts = np.append(0, np.cumsum(plain)), np.append(-1, marks[:-1]) + 1
-    for start, end in ((starts, marks), (marks + 1, np.append(marks[1:], len(y)))):
-        adds_up = (end - start > 1) & _same(y[marks], sums[end] - sums[start])
-        # Small counts add up by chance, so rows with no label must do so as a rule.
-        systematic = adds_up[~labelled[marks]].mean() > 0.5 if (~labelled[marks]).any() else False
-        found[marks[adds_up & (labelled[marks] | systematic)]] = True
-    # A grand total, or a category's level that stands for all the other levels together.
-    overall = (ends | labelled | bare) & (y > 2 * np.median(y))
-    found |= overall & _same(y, np.where(plain != 0, sums[-1] - y, sums[-1]))
-    if labelled.any() and _same(y[labelled & ~found].sum(), y[~labelled & ~found].sum()):
-        found |= labelled
-    huge = y > 2 * plain.max()
-    return found | (labelled & huge & ends) | (statistic & (bare | ends & found[ends].any()))
 
-
-def _labelled(frame: pd.DataFrame, readings: Mapping[str, Reading], pattern: str) -> np.ndarray:
-    found = np.zeros(len(frame), bool)
-    for name, column in frame.items():
-        words = readings[name].unreadable
-        if column.dtype == "category":
-            levels = column.cat.categories
-            short = levels[levels.str.len() < 60]
-            if len(hits := short[short.str.count(pattern) > 0]):
-                found |= column.isin(hits).to_numpy()
-        elif words is not None and len(words):
-            found |= frame.index.isin(words.index[words.str.count(pattern, re.IGNORECASE) > 0])
+def _sums_a_run(y: np.ndarray, marked: np.ndarray) -> np.ndarray:
+    """The marked rows that add up the unmarked ones just above them, just below them, or all."""
+    found, marks = np.zeros(len(y), bool), np.flatnonzero(marked)
+    if len(marks):
+        sums = np.append(0, np.cumsum(np.where(marked, 0, y)))
+        above, below = np.append(0, marks[:-1] + 1), np.append(marks[1:], len(y))
+        for start, end in ((above, marks), (marks + 1, below), (0, len(y))):
+            found[marks] |= (end - start > 1) & _same(y[marks], sums[end] - sums[start])
     return found
 
 
-def _same(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    return np.isclose(first, second, rtol=1e-4, atol=0) & (first != 0)
+def _margins(
+    inputs: pd.DataFrame, y: np.ndarray, rest: np.ndarray, total: np.ndarray
+) -> np.ndarray:
+    """The rows of any level, such as All or World, that stands for the other levels together."""
+    found = np.zeros(len(y), bool)
+    for _, column in inputs.select_dtypes("category").items():
+        codes, rows = column.cat.codes.to_numpy().astype(int) + 1, rest & ~found
+        sums, counts = (np.bincount(codes[rows], weights) for weights in (y[rows], None))
+        for code in np.flatnonzero(
+            _same(sums, sums.sum() - sums, 1e-5) & (3 * counts <= rows.sum())
+        ):
+            if np.count_nonzero(counts) > 2 or total[codes == code].all():
+                found |= rows & (codes == code)
+    return found
+
+
+def _same(first: np.ndarray, second: np.ndarray, within: float = 1e-4) -> np.ndarray:
+    return np.isclose(first, second, rtol=within, atol=0) & (first != 0)

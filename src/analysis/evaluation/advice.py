@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from analysis.data.screening import is_whole
+from analysis.evaluation.copies import MANY, copies
 from analysis.evaluation.ranking import SMALL_TABLE, Ranking
 from analysis.evaluation.run import Run
 from analysis.findings import Finding, finding
@@ -32,6 +34,16 @@ def doubts(run: Run, ranking: Ranking) -> Iterator[Finding]:
             limit=SMALL_TABLE,
             distinct=rows < run.dataset.rows,
         )
+    if splits.kind == "group" and not run.options.separate_cases:
+        cases = copies(
+            run.dataset, run.experiment.recipe.learner.memorises, len(run.dataset.inputs)
+        )
+        if (
+            cases is not None
+            and (apart := pd.Series(splits.keys).groupby(cases).nunique() > 1).mean() > MANY
+        ):
+            count = int(apart.sum())
+            yield finding("copies-apart", splits.column, severity="warning", count=count)
     if ranking.metric.aim == "median" and (zeros := np.mean(run.dataset.y == 0)) > 0.5:
         metric = ranking.metric.label
         yield finding(

@@ -19,12 +19,13 @@ def copies(dataset: Dataset, memorises: bool, width: int) -> np.ndarray | None:
     share = dataset.repeated_share
     if not share or not (memorises or share >= MANY or share * width / dataset.rows >= RECALLED):
         return None
-    frame = dataset.frame
+    frame, inputs = dataset.frame, list(dataset.copy_columns)
     rows, cells = (
         frame.groupby(columns, dropna=False, sort=False, observed=True).ngroup().to_numpy()
-        for columns in (list(frame), dataset.inputs)
+        for columns in ([*inputs, dataset.target], inputs)
     )
-    enough = MIN_ROWS <= rows.max() + 1 < len(rows)
+    # A few kinds of row, some alike in their inputs, are more likely a coarse table.
+    enough = (5 if rows.max() == cells.max() else MIN_ROWS) <= rows.max() + 1 < len(rows)
     return rows if enough and not _by_chance(rows, cells, dataset.y) else None
 
 

@@ -72,10 +72,12 @@ def note(found: Finding, spell: Spelling = as_flag) -> str:
                 "dates in a form that skewlab reads."
             )
         case "missing-code":
-            codes = listed(f"{code:.10g}".replace("-", "−") for code in the.codes)
+            codes = listed(
+                f"{code:.7g}" if code % 1 else f"{code:.0f}" for code in the.codes
+            ).replace("-", "−")
             return (
-                f"In {columns}, {codes} lies far from all other values and was taken for a gap, "
-                f"in {counted(len(rows), 'row')}."
+                f"In {columns}, {codes} lies apart from all other values and is a common code, so "
+                f"it was taken for a gap, in {counted(len(rows), 'row')}."
             )
         case "new-level" | "new-gap" | "far-out":
             return _novelty(found, the)
@@ -134,6 +136,11 @@ def note(found: Finding, spell: Spelling = as_flag) -> str:
                 f"With only {the.count} {'distinct ' * the.distinct}rows, take this verdict as "
                 f"a hint: under {the.limit}, the pick is often not the best, and a clear "
                 "gain may not last."
+            )
+        case "copies-apart":
+            return (
+                f"The scores are too good: {the.count:,} rows have copies in another group of "
+                f"{columns}, and so on the other side of a split. Remove the copies."
             )
         case "typical-zero":
             return (

@@ -94,7 +94,7 @@ def splits_text(splits: Splits, spell: Spelling = as_flag) -> str:
             "very unequal in size."
         )
     together = (
-        f" Identical rows look like copies, so they stay together; if they are not, use "
+        " Rows that look like copies stay together; if they are not copies, use "
         f"{spell('separate_cases')}."
     ) * (splits.kind == "distinct")
     return (
