@@ -109,6 +109,12 @@ def test_repeated_subjects_are_tried_as_groups(name, labels):
     assert not run(subjects(0, name, labels)).warnings
 
 
+def test_subjects_with_no_column_show_as_rows_that_share_their_inputs():
+    frame = pd.concat([noise(60, 20)] * 5)
+    frame["y"] *= np.random.default_rng(1).lognormal(0, 0.05, 300)
+    assert "many rows share all of theirs" in run(frame).warnings[0]
+
+
 def test_a_dropped_subject_that_a_tree_can_recognise_is_tried_too():
     frame = subjects(0.7).assign(x=np.repeat(np.random.default_rng(1).normal(size=50), 6))
     assert warned(run(frame, model="tree", drop="who", splits=4))["dependence"].columns == ("who",)

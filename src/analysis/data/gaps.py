@@ -62,7 +62,7 @@ def check_words(name: str, unreadable: pd.Series | None, rows: pd.Index, is_targ
             "Leaving those rows out would bias the result. Give them numbers, or empty the cells."
         )
     else:
-        values = words[words.index.isin(extreme.index) | words.str.contains(r"\d")]
+        values = words[words.index.isin(extreme.index) | words.str.match(r"\W?\d")]
         cited = values[: len(values) * (len(values) > max(2, len(rows) / 50))]
         advice = (
             "Give them numbers or empty the cells, or pass the column to --drop or --categorical."

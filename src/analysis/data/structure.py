@@ -23,6 +23,9 @@ _CALENDAR = re.compile(rf"((fiscal|sale|survey)\W?_?)?({_UNITS}|yyyymm)(\W?_?sol
 # These date something else than the row.
 _OTHER_DATE = re.compile(r"birth|dob|born|built|founded|expir", re.IGNORECASE)
 MIN_SUBJECTS = 10
+# No column can have this name.
+SAME_INPUTS = ""
+MAX_SEARCHED_ROWS = 20_000
 
 
 def hints(
@@ -32,7 +35,10 @@ def hints(
     times = _time_columns(frame, readers)[:1]
     if not times and dated_index is not None:
         times, frame = [str(dated_index.name)], frame.join(dated_index)
-    options = dict.fromkeys(_subject_columns(frame)[:2], "group") | dict.fromkeys(times, "order_by")
+    subjects = _subject_columns(frame)[:2]
+    if not subjects and (shared := _shared_inputs(frame[list(readers)])) is not None:
+        subjects, frame = [SAME_INPUTS], frame.assign(**{SAME_INPUTS: shared})
+    options = dict.fromkeys(subjects, "group") | dict.fromkeys(times, "order_by")
     return frame[list(options)], options
 
 
@@ -48,6 +54,19 @@ def _subject_columns(frame: pd.DataFrame) -> list[str]:
             if repeats and len(sizes) >= MIN_SUBJECTS and (named or small):
                 found[name] = len(sizes)
     return sorted(found, key=lambda name: -found[name])
+
+
+def _shared_inputs(inputs: pd.DataFrame) -> pd.Series | None:
+    """Subjects with no column of their own show as rows that agree in finely graded inputs."""
+    if len(inputs) > MAX_SEARCHED_ROWS or inputs.duplicated().mean() < 1 / 3:
+        return None
+    subjects = inputs.groupby(list(inputs), dropna=False, observed=True).ngroup()
+    count, finest = subjects.max() + 1, inputs.select_dtypes("number").nunique().max()
+    return (
+        subjects
+        if count >= 2 * MIN_SUBJECTS and finest > count / 2 and inputs.shape[1] > 1
+        else None
+    )
 
 
 def _time_columns(frame: pd.DataFrame, readers: Mapping[str, ColumnReader]) -> list[str]:

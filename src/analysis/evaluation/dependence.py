@@ -9,6 +9,7 @@ import numpy as np
 
 from analysis.data.columns import ColumnReader
 from analysis.data.dataset import Dataset
+from analysis.data.structure import SAME_INPUTS
 from analysis.errors import InputError
 from analysis.evaluation.engine import Progress
 from analysis.evaluation.ranking import Ranking
@@ -43,7 +44,7 @@ def dependence(run: Run, ranking: Ranking, progress: Progress | None) -> Iterato
             }
         if facts and (facts["rises"] or facts["instead"]):
             yield finding("dependence", column, option=option, severity="warning", **facts)
-        elif timed or facts:
+        elif timed or (facts and column != SAME_INPUTS):
             yield finding(
                 "independence", column, option=option, severity="advice", tried=bool(facts)
             )

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Callable, Sequence
 from types import SimpleNamespace
 
+from analysis.data.structure import SAME_INPUTS
 from analysis.findings import Finding
 from analysis.options import Options, flag
 from analysis.text import brief, counted, listed, names, quoted, signed
@@ -213,6 +214,9 @@ def _splitting(found: Finding, the: SimpleNamespace, option: str) -> str:
     column, grouped = quoted(found.columns[0]), found.option == "group"
     test = f"values of {column} that it has not seen" if grouped else f"later values of {column}"
     use = f"To {'predict for new ones' if grouped else 'forecast'}, use {option}."
+    if found.columns[0] == SAME_INPUTS:
+        test = "inputs that it has not seen, since many rows share all of theirs"
+        use = "If such rows are one subject, give it a column to group by."
     if found.code == "independence":
         same = (
             f"Tested on {test}, the pick holds."
