@@ -16,6 +16,7 @@ from pyarrow import feather, parquet
 from analysis import InputError
 from analysis.data import limits
 from analysis.data.loading import load
+from analysis.data.repeats import repeated
 from tests.test_reading import CLEAN, HEADER, LINES, TEXT, assert_clean, notes, read
 
 
@@ -160,6 +161,11 @@ def test_a_level_that_sounds_like_a_total_is_kept(label, seed):
     assert load(frame, "y")[0].rows == 240
 
 
+def test_a_total_level_that_starts_the_table_is_kept_whole():
+    head = pd.DataFrame({"area": range(7), "age": 5, "town": "Total", "price": 10**7})
+    assert load(pd.concat([head, CLEAN]), "price")[0].rows == 67
+
+
 def test_a_total_loss_at_the_foot_is_a_case():
     claim = pd.DataFrame([{"area": 50, "age": 5, "town": "Total loss", "price": 90_000}])
     assert load(pd.concat([CLEAN, claim]), "price")[0].rows == 61
@@ -299,3 +305,12 @@ def test_rows_are_counted_before_they_are_parsed_with_or_without_a_last_line_end
     assert_clean(read(tmp_path, end.join([HEADER, *LINES]) + end))
     with pytest.raises(InputError, match="more than 60 rows"):
         read(tmp_path, end.join([HEADER, '"unclosed', *LINES]))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_repeated_rows_are_those_that_pandas_finds(seed):
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(random.choice([0.0, -0.0, 1, 1e308, np.nan], (400, 3)))
+    frame["kind"] = pd.Categorical(random.choice(["a", "b", None], 400))
+    for part in (frame, frame[["kind"]], frame[[0, 1]]):
+        assert repeated(part).tolist() == part.duplicated().tolist()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from analysis.data import repeats
 from analysis.errors import InputError
 from analysis.findings import Finding, finding
 from analysis.text import quoted
@@ -50,7 +51,7 @@ class Rows:
     def apply(self, rule: "Rule", values: pd.Series | None) -> None:
         """Apply a spec's rule. A gap breaks no limit, so its row stays."""
         if values is None:
-            keep, name = ~self.frame.duplicated().to_numpy(), DROP_DUPLICATES
+            keep, name = ~repeats.repeated(self.frame), DROP_DUPLICATES
         else:
             column, values = values.name, values.loc[self.frame.index]
             if isinstance(values.dtype, pd.CategoricalDtype):
@@ -66,7 +67,7 @@ class Rows:
 
     def settle_duplicates(self, *, drop: bool) -> int:
         """Returns how many are left."""
-        repeated = self.frame.duplicated().to_numpy()
+        repeated = repeats.repeated(self.frame)
         if drop:
             self.drop(repeated, DROP_DUPLICATES, "that repeated an earlier one")
         elif repeated.any():

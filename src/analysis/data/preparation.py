@@ -13,7 +13,7 @@ from analysis.data.header import check_repeated_headers, find_column, find_colum
 from analysis.data.inference import choose_readers
 from analysis.data.limits import MIN_ROWS
 from analysis.data.notes import cell_findings, gap_findings, reading_findings
-from analysis.data.repeats import copy_columns
+from analysis.data.repeats import copy_columns, repeated
 from analysis.data.rows import RawTable
 from analysis.data.selection import usable_inputs
 from analysis.data.target import check_numeric_target, find_target
@@ -132,8 +132,8 @@ def prepare(
     findings += gap_findings(frame, offered)
     kept = list(dict.fromkeys([*offered, target, *([] if splitter is None else [splitter])]))
     alike = copy_columns(frame, offered, target)
-    if len(alike) + 1 < frame.shape[1] and frame[target].duplicated().any():
-        repeats = int(frame[[*alike, target]].duplicated().sum())
+    if len(alike) + 1 < frame.shape[1]:
+        repeats = int(repeated(frame[[*alike, target]]).sum())
     others = [name for name in frame if name != target and (name in offered or not declared)]
     hinted, hints = structure.hints(
         frame[others], {n: readers[n] for n in offered}, table.dated_index

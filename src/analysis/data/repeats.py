@@ -1,9 +1,21 @@
-"""Which columns tell whether two rows are copies of one case."""
+"""Rows that repeat an earlier one, and the columns that tell whether two rows are one case."""
+
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
 PAIRS = 1000
+
+
+def repeated(frame: pd.DataFrame) -> np.ndarray:
+    """`frame.duplicated()`, which is slow, on only the rows whose numbers might be another's."""
+    numbers = (column.to_numpy() for _, column in frame.items() if column.dtype == float)
+    with np.errstate(all="ignore"):
+        blend = sum((np.sqrt(k + 2) * v for k, v in enumerate(numbers)), np.zeros(len(frame)))
+    found = pd.Series(blend).duplicated(keep=False).to_numpy(copy=True)
+    found[found] = frame[found].duplicated()
+    return found
 
 
 def copy_columns(frame: pd.DataFrame, inputs: list[str], target: str) -> list[str]:
@@ -18,14 +30,11 @@ def copy_columns(frame: pd.DataFrame, inputs: list[str], target: str) -> list[st
     if len(later) < max(10, len(frame) / 50):
         return inputs
     later = later[:: len(later) // PAIRS + 1]
-    one, other = (
-        frame[inputs].iloc[r].reset_index(drop=True) for r in (later, firsts[codes[later]])
-    )
-
-    def agree(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
-        return (first == second) | (first.isna() & second.isna())
-
-    shared = [name for name, share in agree(one, other).mean().items() if share >= 0.9]
-    strangers = other.sample(frac=1, random_state=0, ignore_index=True)
-    telling = agree(one[shared], strangers[shared]).all(axis=1).mean() < 0.2
-    return shared if telling and 2 * len(shared) > len(inputs) else inputs
+    # A row per input, and a column per pair of rows. Gaps agree with each other.
+    pairs = np.append(later, firsts[codes[later]])
+    cells = [pd.factorize(frame[name].array.take(pairs))[0] for name in inputs]
+    one, other = np.hsplit(np.array(cells), 2)
+    shared = (one == other).mean(axis=1) >= 0.9
+    strangers = other[:, np.random.RandomState(0).permutation(len(later))]
+    telling = (one == strangers)[shared].all(axis=0).mean() < 0.2
+    return [*compress(inputs, shared)] if telling and shared.mean() > 0.5 else inputs

@@ -24,16 +24,20 @@ def total_rows(frame: pd.DataFrame, readings: Mapping[str, Reading], target: str
     bare = sum(gaps, np.zeros(len(y))) >= max(1, (others.shape[1] - 1) / 2)
     foot = np.arange(len(y)) >= len(y) - EDGE
     ends = foot | foot[::-1]
+    # Totals that run on into the body of the table are a level, however large the first are.
+    apart = total & ~(total & ~ends).any()
 
     statistic = labels.as_a_rule(statistic, bare | foot)
     marked = worded | bare | statistic
     adds_up, huge = _sums_a_run(y, marked), y > 2 * y[~marked].max(initial=0)
-    found = labels.as_a_rule(worded, adds_up | (total & bare) | (huge & ends & (total | bare)))
+    found = labels.as_a_rule(worded, adds_up | (total & bare) | (huge & ends & (bare | apart)))
     # Small counts add up by chance, so rows with no label must do so as a rule.
     if (blank := bare & ~worded & ~statistic).any() and adds_up[blank].mean() > 0.5:
         found |= blank & adds_up
     rest = ~found & ~statistic
-    found |= rest & (ends | bare) & (y > 2 * np.median(y)) & _same(y, y[rest].sum() - y)
+    last = np.flatnonzero(rest & (ends | bare))
+    if len(last := last[_same(y[last], y[rest].sum() - y[last])]):
+        found[last] = y[last] > 2 * np.median(y)
     found |= _margins(others, y, ~found & ~statistic, total)
     return found | (statistic & (bare | found[foot].any()))
 

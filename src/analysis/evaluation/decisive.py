@@ -59,19 +59,20 @@ def _worst_rows(ranking: Ranking) -> list[frozenset[int]]:
     scores, found = ranking.scores, dict[frozenset[int], float]()
     most = int(np.clip(ranking.dataset.rows // 40, 3, MAX_ROWS))
     pick = np.sqrt(np.mean(scores.values(ranking.recommended, "rmse") ** 2))
-    for name, misses in scores.largest.groupby("candidate"):
-        if name not in ranking.candidates:
-            continue
-        tests = scores.values(name, "test_rows")
-        total, by_row = scores.values(name, "rmse") ** 2 @ tests, misses.groupby("row")["squared"]
-        shares = by_row.sum().nlargest(most) / total
-        shares = shares[shares >= SHARE]
-        rest = total * (1 - shares.sum()) / tests.sum()
+    owner, row, squared = (column.to_numpy() for _, column in scores.largest.items())
+    for name in sorted({*owner} & {*ranking.candidates}):
+        tests, own = scores.values(name, "test_rows"), owner == name
+        total = scores.values(name, "rmse") ** 2 @ tests
+        rows, places, times = np.unique(row[own], return_inverse=True, return_counts=True)
+        sums = np.bincount(places, squared[own])
+        top = np.argsort(-sums, kind="stable")[:most]
+        top = top[sums[top] >= SHARE * total]
+        rest = max(total - sums[top].sum(), 0) / tests.sum()
         # Raw's rows matter too if they make up half of the pick's gain.
         bar = (pick + np.sqrt(total / tests.sum())) / 2 if name == BASELINE else pick
         if name == ranking.recommended or np.sqrt(rest) < bar:
-            far = shares[by_row.mean()[shares.index] > max(TIMES**2 * rest, scores.noise**2)]
-            found[frozenset(far.index)] = far.sum()
+            far = top[sums[top] / times[top] > max(TIMES**2 * rest, scores.noise**2)]
+            found[frozenset(rows[far].tolist())] = sums[far].sum() / total
     return sorted(found, key=lambda rows: -found[rows])
 
 

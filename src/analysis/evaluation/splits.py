@@ -1,6 +1,7 @@
 """The train/test splits of a comparison. Rows are produced on demand, one split at a time."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import ceil
 from typing import Literal
 
@@ -36,18 +37,20 @@ class Splits:
 
     def of_rows(self, rows: np.ndarray) -> "Splits":
         """The same splits, with only these rows left."""
-        return replace(self, keys=self.keys[rows], units=self.units or int(self.keys.max()) + 1)
+        return replace(self, keys=self.keys[rows], units=self._units)
+
+    @cached_property
+    def _units(self) -> int:
+        return self.units or int(self.keys.max()) + 1
 
     def __getitem__(self, index: int) -> Fold:
         if self.windows:
             return window_rows(self.keys, *self.windows[index])
         # The draw of scikit-learn's train_test_split and GroupShuffleSplit for this seed.
-        drawn = np.random.RandomState(self.seed + index).permutation(
-            self.units or self.keys.max() + 1
-        )
+        drawn = np.random.RandomState(self.seed + index).permutation(self._units)
         tested = np.zeros(len(drawn), bool)
         tested[drawn[: ceil(TEST_SHARE * len(drawn))]] = True
-        tested = tested[self.keys]
+        tested = tested.take(self.keys)
         return np.flatnonzero(~tested), np.flatnonzero(tested)
 
 

@@ -38,7 +38,7 @@ class Columns:
 
     def take(self, rows: np.ndarray) -> "Columns":
         view = copy(self)
-        view.rows = self.rows[rows]
+        view.rows = self.rows.take(rows)
         return view
 
     def counts(self, name: str) -> np.ndarray:
