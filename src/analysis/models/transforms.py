@@ -77,7 +77,9 @@ class Log1p(Transform):
     colour, domain, depends_on_unit = "#0072b2", Domain.NON_NEGATIVE, True
 
     def forward(self, y: np.ndarray) -> np.ndarray:
-        return np.log1p(y)
+        from scipy.special import log1p  # Faster than NumPy's.
+
+        return log1p(y)
 
     def inverse(self, z: np.ndarray) -> np.ndarray:
         return np.expm1(z)
