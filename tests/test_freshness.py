@@ -130,6 +130,7 @@ def test_a_chapter_that_starts_writing_a_later_ones_input_runs_that_too(made):
 
 def test_new_code_a_new_library_or_a_new_setting_runs_the_chapter(made):
     made.list("a")
+    made.ran()
     before = number(made.value("a"))
     with (made.package / "analysis/models/metrics.py").open("a", encoding="utf-8") as source:
         source.write("import dataclasses\ntripled = lambda mean: 3 * mean**0.5\n")

@@ -22,7 +22,6 @@ from analysis.text import change, printable, shortened
 Arguments = ParamSpec("Arguments")
 WIDTH = 7.0
 INK, MUTED, FAINT = "#1f2933", "#66727d", "#e4e9ed"
-GOOD, BAD = "#0072b2", "#d55e00"
 _SETTINGS: Any = {
     "font.family": "sans-serif",
     "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
