@@ -1,11 +1,12 @@
 """The measurements that are made on each dataset of the corpus."""
 
+import warnings
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from analysis import Comparison, book, compare
+from analysis import Comparison, VerdictWarning, book, compare
 from studies.corpus_data import Member
 from studies.log_study import METRICS
 
@@ -34,7 +35,9 @@ def measure_all(members: Sequence[Member]) -> Tables:
 
 def measure(member: Member) -> Tables:
     # The log study's cap, so that its datasets score here as they do in their own chapters.
-    result = compare(member.data, **member.keywords, metric="mae", clip="range", jobs=1)
+    # MAE brings in every candidate. Warnings advise the owner of one table, and are not pooled.
+    with warnings.catch_warnings(action="ignore", category=VerdictWarning):
+        result = compare(member.data, **member.keywords, metric="mae", clip="range", jobs=1)
     logged, profile = result.rerun(scaler="log", candidates=["log1p"]), result.diagnostics.box_cox
     facts = {
         "creators": member.creators,
