@@ -142,7 +142,9 @@ class Comparison:
         if key not in self._views:
             options = replace(self.options, metric=key[0])
             run = replace(run, options=options, baseline=key[1], focus=key[2])
-            self._views[key] = Comparison(run, known=self.ranking.scores)
+            self._views[key] = view = Comparison(run, known=self.ranking.scores)
+            if view.metric == self.metric and "findings" in vars(self):
+                view.findings = self.findings  # No check looks at the pair, and some fit again.
         return self._views[key]
 
     def rerun(self, rows: np.ndarray | None = None, **options: Any) -> "Comparison":

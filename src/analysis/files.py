@@ -9,6 +9,7 @@ from typing import Any
 
 from analysis.errors import InputError
 
+PACKAGE = Path(__file__).parent
 # Where a book keeps its cached results, and the record of what each chapter read.
 OWN_FOLDER = ".skewlab"
 

@@ -173,13 +173,18 @@ def coverage(result: Comparison) -> pd.DataFrame:
     return checks[~checks.index.duplicated()]
 
 
-def has_gain(result: Comparison) -> bool:
-    return not result.obstacle() and result.pair_gain().percent is not None
+def with_gain(results: Mapping[str, Comparison]) -> dict[str, Comparison]:
+    """The results in which the pair has a gain to show."""
+    return {
+        title: result
+        for title, result in results.items()
+        if not result.obstacle() and result.pair_gain().percent is not None
+    }
 
 
 def with_pair(results: Mapping[str, Comparison]) -> tuple[dict[str, Comparison], Comparison]:
-    """The results in which the pair has a gain to show, and the first of them."""
-    kept = {title: result for title, result in results.items() if has_gain(result)}
+    """`with_gain`, and the first of those. They must share one pair."""
+    kept = with_gain(results)
     if len({(result.baseline, result.focus) for result in kept.values()}) != 1:
         raise NotApplicableError(
             "The results need one baseline and focus, which must apply to at least one of them. "

@@ -24,7 +24,7 @@ from analysis.reporting.blocks import Block, Callout, Paragraph
 from analysis.sections import chapter
 from analysis.sections import summary as summaries
 from analysis.sections.results import log_like, pair_title
-from analysis.tables import has_gain
+from analysis.tables import with_gain
 from analysis.text import counted, listed
 
 PAIR = ("baseline", "focus")
@@ -98,7 +98,7 @@ class Summary:
             blocks = summaries.finding(self.results, self.covers)
         elif name == "picks":
             blocks = summaries.picks(self.results) if self.results else []
-        elif kept := {title: r for title, r in self.results.items() if has_gain(r)}:
+        elif kept := with_gain(self.results):
             blocks = summaries.PAIR_SECTIONS[name](kept)
         return section(blocks, "all-summary", not self._standard)
 

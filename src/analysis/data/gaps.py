@@ -54,20 +54,19 @@ def check_words(name: str, unreadable: pd.Series | None, rows: pd.Index, is_targ
     if unreadable is None or (words := unreadable[unreadable.index.isin(rows)]).empty:
         return
     extreme = words[words.isin([word for word in words.unique() if _EXTREME.search(word)])]
+    stray = max(2, len(rows) / 50)
     if is_target:
-        cited = (
-            extreme if len(extreme) else words[: len(words) * (len(words) > max(2, len(rows) / 50))]
-        )
+        cited, allowed = (extreme, 0) if len(extreme) else (words, stray)
         advice = (
             "Leaving those rows out would bias the result. Give them numbers, or empty the cells."
         )
     else:
         values = words[words.index.isin(extreme.index) | words.str.match(r"\W?\d")]
-        cited = values[: len(values) * (len(values) > max(2, len(rows) / 50))]
+        cited, allowed = values, stray
         advice = (
             "Give them numbers or empty the cells, or pass the column to --drop or --categorical."
         )
-    if len(cited):
+    if len(cited) > allowed:
         raise InputError(
             f"{quoted(name)} holds {counted(len(cited), 'value')} that cannot be read as a number, "
             f"such as {quoted(cited.iloc[0])} in row {cited.index[0]}. {advice}"

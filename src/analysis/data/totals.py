@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -54,26 +55,22 @@ class _Labels:
                 )
         self.rows, self.label = len(frame), np.full(len(frame), None)
 
+    @cached_property
+    def _known(self) -> set[str]:
+        levels = (level for text in self.texts for level in text.cat.categories)
+        return {"", *(_FILLER.sub("", level) for level in levels)}
+
     def find(self, pattern: str) -> tuple[np.ndarray, np.ndarray]:
         """Rows that hold such a word, and those where it stands alone or beside another level."""
         anywhere, alone = np.zeros((2, self.rows), bool)
         for column in self.texts:
             levels = column.cat.categories
-            hits = (
-                levels[(levels.str.len() < 60) & (levels.str.count(pattern) > 0)]
-                if len(levels)
-                else []
-            )
+            if levels.empty:
+                continue
+            hits = levels[(levels.str.len() < 60) & (levels.str.count(pattern) > 0)]
             if len(hits):
-                known = {
-                    "",
-                    *(
-                        _FILLER.sub("", level)
-                        for text in self.texts
-                        for level in text.cat.categories
-                    ),
-                }
-                plain = [hit for hit in hits if _FILLER.sub("", re.sub(pattern, "", hit)) in known]
+                rests = (_FILLER.sub("", re.sub(pattern, "", hit)) for hit in hits)
+                plain = hits[[rest in self._known for rest in rests]]
                 anywhere |= (rows := column.isin(hits).to_numpy())
                 alone |= column.isin(plain).to_numpy()
                 self.label[rows] = column[rows].to_numpy()

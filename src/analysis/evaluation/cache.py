@@ -11,10 +11,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
-from analysis.files import OWN_FOLDER, digest, write_atomically
+from analysis.files import OWN_FOLDER, PACKAGE, digest, write_atomically
 
 Value = TypeVar("Value")
-PACKAGE = Path(__file__).parents[1]
 COMPUTING = ("options.py", "text.py", "data/*.py", "models/*.py", "evaluation/*.py")
 _BOOK: ContextVar[Path | None] = ContextVar("book", default=None)
 LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "pyarrow")
@@ -25,7 +24,7 @@ def cache_folder() -> Path | None:
     if moved := os.environ.get("SKEWLAB_CACHE"):
         return Path(moved).expanduser()
     book = _BOOK.get()
-    return Path(book) / OWN_FOLDER / "results" if book else None
+    return book / OWN_FOLDER / "results" if book else None
 
 
 @contextlib.contextmanager

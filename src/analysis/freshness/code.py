@@ -10,7 +10,8 @@ from functools import cache
 from importlib.machinery import PathFinder
 from types import CodeType
 
-from analysis.freshness.needs import PACKAGE, Need
+from analysis.files import PACKAGE
+from analysis.freshness.needs import Need
 
 # These read files only through Python. Others, such as Polars or DuckDB, do so unseen.
 _VISIBLE = {"analysis", "numpy", "pandas", "scipy", "sklearn", "matplotlib", "mpl_toolkits"}

@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 from analysis import quarto
 from analysis.errors import InputError
-from analysis.files import OWN_FOLDER, digest, sha256
+from analysis.files import OWN_FOLDER, PACKAGE, digest, sha256
 
-PACKAGE = Path(__file__).parents[1]
 RECORDS = Path(OWN_FOLDER, "needs")
 # What Quarto and Python make in the book's folders during a render.
 _PASSING = re.compile(r"__pycache__|.*\.quarto_ipynb.*")

@@ -9,7 +9,6 @@ import pandas as pd
 
 from analysis.comparison import Comparison
 from analysis.data.cells import read_categories
-from analysis.data.containers import unpack
 from analysis.data.header import find_columns, match_column
 from analysis.data.reading import read_file
 
@@ -47,13 +46,13 @@ def table_copy(name: str, table: Path, result: Comparison) -> Copy:
     gone = [column for column in private if column not in kept]
     frame, omitted = frame.drop(columns=gone), list(dict.fromkeys([*gone, *omitted]))
 
-    output, kind = io.BytesIO(), unpack(table)[1]
-    if kind == "text":
-        frame.to_csv(output, index=False, sep=raw.separator or ",", lineterminator="\n")
+    output = io.BytesIO()
+    if raw.separator:
+        frame.to_csv(output, index=False, sep=raw.separator, lineterminator="\n")
     else:  # A workbook's column may mix numbers with text, which Parquet cannot.
         frame.astype(dict.fromkeys(frame.columns[frame.dtypes == "object"], "str")).to_parquet(
             output, index=False
         )
     return Copy(
-        name + (".csv" if kind == "text" else ".parquet"), output.getvalue(), omitted, _LAYOUT
+        name + (".csv" if raw.separator else ".parquet"), output.getvalue(), omitted, _LAYOUT
     )

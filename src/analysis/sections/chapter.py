@@ -28,8 +28,8 @@ def finding(result: Comparison) -> list[Block]:
     picks: dict[str, list[str]] = {}
     for metric in result.metrics:
         picks.setdefault(result.under(metric.name).recommended, []).append(metric.purpose)
-    choices = "; ".join(f"{name} for {' and for '.join(uses)}" for name, uses in picks.items())
-    text += f" Among all the remedies, the pick is {choices.replace('; ', ', and ')}."
+    choices = ", and ".join(f"{name} for {' and for '.join(uses)}" for name, uses in picks.items())
+    text += f" Among all the remedies, the pick is {choices}."
     return [*verdict.warnings(result.findings), Callout(text)]
 
 

@@ -25,7 +25,7 @@ def _over(results: Results) -> str:
 
 def finding(results: Results, covers: str) -> list[Block]:
     text = [f"This summary covers {covers}."]
-    kept = {title: result for title, result in results.items() if tables.has_gain(result)}
+    kept = tables.with_gain(results)
     if left_out := [title for title in results if title not in kept]:
         subject = _focus(results).replace("the log", "The log") + _over(results)
         text.append(f"{subject} has no gain to show for {listed(left_out)}.")
