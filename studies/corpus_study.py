@@ -37,7 +37,9 @@ def measure(member: Member) -> Tables:
     # The log study's cap, so that its datasets score here as they do in their own chapters.
     # MAE brings in every candidate. Warnings advise the owner of one table, and are not pooled.
     with warnings.catch_warnings(action="ignore", category=VerdictWarning):
-        result = compare(member.data, **member.keywords, metric="mae", clip="range", jobs=1)
+        result = compare(
+            member.data, **member.keywords, metric="mae", inputs="plain", clip="range", jobs=1
+        )
     logged, profile = result.rerun(scaler="log", candidates=["log1p"]), result.diagnostics.box_cox
     facts = {
         "creators": member.creators,

@@ -194,7 +194,8 @@ def test_a_scaler_that_spoils_raw_does_not_inflate_the_gain():
     pick, raw = logged.score(logged.recommended).mean, plain.score("raw").mean
     assert logged.score("raw").mean > 4 * raw
     assert logged.gain(logged.recommended).percent == pytest.approx(100 * (1 - pick / raw))
-    assert f"by {100 * (1 - pick / raw):.1f}%" in logged.to_dict()["summary"].replace("was", "by")
+    assert logged.recommended_gain.percent <= 100 * (1 - pick / raw)
+    assert f" {logged.recommended_gain.percent:.1f}% " in logged.to_dict()["summary"]
     alone = compare(frame, "Claims", scaler="log", candidates=["raw"])
     assert "use raw with --scaler none" in " ".join(alone.warnings)
     with warnings.catch_warnings(action="ignore"):

@@ -11,8 +11,8 @@ from sklearn.model_selection import GroupShuffleSplit
 
 from analysis import InputError, compare
 from analysis.evaluation.ranking import objection
-from analysis.evaluation.verdicts import Gain, verdict_of
-from tests.support import DATA, local_spec, sales
+from analysis.evaluation.verdicts import Gain, Interval, verdict_of
+from tests.support import DATA, sales
 
 
 @pytest.mark.parametrize(
@@ -30,16 +30,19 @@ def test_verdicts(low, high, verdict):
 
 
 @pytest.mark.parametrize(
-    ("gain", "verdict", "rows", "expected"),
+    ("gain", "reach", "rows", "expected"),
     [
-        (0.9, "better", 500, "small-gain"),
-        (3, "inconclusive", 150, None),
-        (3, "inconclusive", 149, "small-table"),
-        (3, "better", 149, None),
+        (0.9, 0.1, 500, "small-gain"),
+        (3, 13, 150, None),
+        (3, 13, 149, "small-table"),
+        (3, 11, 50, None),
+        (3, 4, 49, "small-table"),
+        (3, 2, 49, None),
     ],
 )
-def test_recommendation_rule(gain, verdict, rows, expected):
-    assert objection(Gain(gain, (0, 0), verdict), rows) == expected
+def test_recommendation_rule(gain, reach, rows, expected):
+    interval = Interval(gain - reach, gain + reach)
+    assert objection(Gain(gain, interval, verdict_of(*interval)), rows) == expected
 
 
 def test_a_barred_leader_gives_way_to_the_next():
@@ -93,7 +96,7 @@ def test_a_perfect_fit_has_no_gain():
 def test_the_sentence_says_how_sure_it_is():
     assert compare(sales(150), "price").to_dict()["summary"].startswith("Use ")
     assert (
-        "gain over median regression"
+        "gain over median~curved, which aims straight at MAE"
         in compare(sales(), "price", metric="mae").to_dict()["summary"]
     )
     random = np.random.default_rng(0)
@@ -179,9 +182,10 @@ def test_steady_growth_and_separate_species_are_not_leaks():
 
 
 def test_an_unclear_pick_names_a_rival_whose_gain_is_clear():
-    summary = compare(local_spec("housing")).to_dict()["summary"]
+    summary = compare(DATA / "insurance.csv", "charges", splits=5).to_dict()["summary"]
     assert (
-        summary.startswith("No clear gain over raw for the best guess") and "but clear" in summary
+        summary.startswith("No clear gain over raw for the best guess")
+        and "~curved is clear" in summary
     )
 
 
@@ -203,9 +207,8 @@ def test_suggestions():
     frame = sales(200).assign(
         sold=pd.date_range("2020-01-01", periods=200), startHour=np.arange(200) % 24
     )
-    frame["plot size"] = np.random.default_rng(0).lognormal(size=200)
     notes = " ".join(compare(frame, "price", splits=2).notes)
-    for option in ("--order-by sold", "--categorical startHour", "'plot size' is skewed too"):
+    for option in ("--order-by sold", "--categorical startHour"):
         assert option in notes
     followed = compare(frame, "price", order_by="sold", categorical=["startHour"], scaler="log")
     assert "--" not in " ".join(followed.notes)
@@ -242,4 +245,4 @@ def test_the_callers_frame_is_left_alone():
 
 
 def test_a_notebook_shows_a_table():
-    assert compare(sales(), "price", splits=2)._repr_html_().count("<tr") == 15
+    assert compare(sales(), "price", candidates="log,sqrt")._repr_html_().count("<tr") == 4

@@ -17,7 +17,7 @@ from tests.support import ROOT, html_text, sales
 
 @pytest.fixture(autouse=True)
 def definitions(monkeypatch):
-    added = {"cbrt": transforms.TRANSFORMS, "mape": metrics.METRICS, "near": learners.LEARNERS}
+    added = {"cbrt": transforms.TRANSFORMS, "half": metrics.METRICS, "near": learners.LEARNERS}
     for name, known in added.items():
         monkeypatch.setitem(known, name, None)  # So that it is taken out again.
 
@@ -26,46 +26,51 @@ def definitions(monkeypatch):
         name, description, formula = "cbrt", "fit the cube root", "∛{}"
         forward, inverse = staticmethod(np.cbrt), staticmethod(lambda z: z**3)
 
-    metrics.METRICS["mape"] = metrics.Metric(
-        "mape", "shares", "median", np.median, lambda y, p: abs(1 - p / y), domain=Domain.POSITIVE
+    metrics.METRICS["half"] = metrics.Metric(
+        "half",
+        "shares",
+        "median",
+        lambda rows: np.median(rows.y),
+        lambda y, p: abs(1 - p / y) / 2,
+        domain=Domain.POSITIVE,
     )
 
     @learners.learner(memorises=True)
-    def near(sample, seed):
+    def near(sample, seed, loss):
         return KNeighborsRegressor()
 
 
 def test_they_reach_the_command_line_and_the_report(skewlab, sales_file, tmp_path):
-    options = ["--target", "price", "--metric", "mape", "--model", "near", "--splits", 3]
+    options = ["--target", "price", "--metric", "half", "--model", "near", "--splits", 3]
     found = json.loads(skewlab("compare", sales_file, *options, "--json")[1])
-    assert (found["model"], found["metric"]) == ("near", "mape")
-    assert found["candidates"]["cbrt+smearing"]["mape"]["mean"] < 1
-    result = compare(sales(), "price", metric="mape", candidates=["cbrt"])
+    assert (found["model"], found["metric"]) == ("near", "half")
+    assert found["candidates"]["cbrt+smearing"]["half"]["mean"] < 1
+    result = compare(sales(), "price", metric="half", candidates=["cbrt"])
     text = html_text(write_report(result, tmp_path / "report.html"))
-    assert "Use cbrt (fit the cube root): it cuts MAPE" in text
+    assert "Use cbrt (fit the cube root): it cuts HALF" in text
 
 
 def test_they_give_scikit_learns_figures():
     frame = sales()[["area", "price"]].assign(area=np.random.default_rng(0).normal(size=120))
-    result = compare(frame, "price", metric="mape", model="near", candidates=["cbrt"], splits=2)
+    result = compare(frame, "price", metric="half", model="near", candidates=["cbrt"], splits=2)
     train, test = train_test_split(frame, test_size=0.2, random_state=0)
     peer = KNeighborsRegressor().fit(train[["area"]], np.cbrt(train.price))
     expected = mean_absolute_percentage_error(test.price, peer.predict(test[["area"]]) ** 3)
-    assert result.errors("cbrt")[0] == pytest.approx(expected)
+    assert result.errors("cbrt")[0] == pytest.approx(expected / 2)
 
 
 def test_a_metric_refuses_a_target_outside_its_domain(skewlab, tmp_path):
     sales().eval("price = price * (age > 5)").to_csv(tmp_path / "t.csv", index=False)
-    _, _, error = skewlab("compare", tmp_path / "t.csv", "--target", "price", "--metric", "mape")
-    assert "MAPE cannot be used: the target has" in error
+    _, _, error = skewlab("compare", tmp_path / "t.csv", "--target", "price", "--metric", "half")
+    assert "HALF cannot be used: the target has" in error
 
 
 def test_they_reach_a_book(skewlab, sales_file, tmp_path, monkeypatch):
     skewlab("init", tmp_path / "book")
     monkeypatch.chdir(tmp_path / "book")
-    skewlab("add", sales_file, "--target", "price", "--metric", "mape", "--splits", 3)
+    skewlab("add", sales_file, "--target", "price", "--metric", "half", "--splits", 3)
     remedies = book.dataset("sales")["remedies"].markdown
-    assert "MAPE" in remedies and "cbrt" in remedies
+    assert "HALF" in remedies and "cbrt" in remedies
     assert "cbrt" in [row[0] for row in tables.candidates().rows]
     assert "covers 2 datasets" in book.summary()["finding"].markdown
 

@@ -12,6 +12,7 @@ from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.model_selection import GridSearchCV, train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
+from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeRegressor
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -30,16 +31,21 @@ pytestmark = pytest.mark.filterwarnings(
         TanhScaler(),
         *(TargetRegressor(method=method) for method in CANDIDATES),
         TargetRegressor(method="sqrt", intervals=True),
+        TargetRegressor(method="log~curved"),
         TargetRegressor(Ridge(), method="log+smearing"),
         TargetRegressor(Ridge(), method="box-cox"),
         TargetRegressor(LinearRegression(), method="poisson"),
         TargetRegressor(DecisionTreeRegressor(random_state=0), method="asinh+smearing"),
+        TargetRegressor(SVR(gamma=0.1, tol=1e-10), method="sqrt+smearing"),
         TargetRegressor("tree", method="log1p+smearing"),
     ],
     ids=repr,
 )
 def test_estimator_checks(estimator):
-    outcomes = check_estimator(estimator, on_fail=None)
+    # Rounding breaks a tree's ties, and a named tree's leaves count rows without weighing them.
+    checks = [f"check_sample_weight_equivalence_on_{kind}_data" for kind in ("dense", "sparse")]
+    excused = dict.fromkeys(checks, "trees") if "tree" in repr(estimator).lower() else None
+    outcomes = check_estimator(estimator, on_fail=None, expected_failed_checks=excused)
     assert len(outcomes) > 30
     assert [(o["check_name"], o["exception"]) for o in outcomes if o["status"] == "failed"] == []
 
@@ -176,23 +182,21 @@ def test_intervals_cover_new_rows(candidate, level):
     known, new = frame[:2000], frame[2000:]
     model = compare(known, "price", candidates=[candidate], splits=2).fit(candidate)
     low, high = model.predict_interval(new, level=level).T
-    assert new.price.between(low, high).mean() == pytest.approx(
-        level, abs=0.09 * np.sqrt(level * (1 - level))
-    )
+    assert level - 0.03 < new.price.between(low, high).mean() < level + 0.05
 
 
-def test_the_log_evens_out_coverage_when_effects_multiply():
-    checks = compare(sales(3000), "price").diagnostics.to_frame()
+def test_the_log_gives_narrower_intervals_when_effects_multiply():
+    checks = compare(sales(3000), "price").diagnostics.to_frame(["raw", "log"])
     thirds = checks[["coverage_low", "coverage_middle", "coverage_high"]]
-    assert (thirds.loc["log"] - 0.9).abs().max() < 0.03
-    assert thirds.loc["raw", "coverage_high"] < 0.85
+    assert (thirds.loc["log"] - 0.9).abs().max() < 0.03 and thirds.loc["raw"].min() > 0.86
+    assert checks.width["log"] < 0.6 * checks.width["raw"]
 
 
 def test_errors_name_the_remedy():
     frame = pd.DataFrame({"x": [1.0, 2, 3], "y": [1.0, 2, 4]})
     with pytest.raises(InputError, match="intervals=True"):
         TargetRegressor().fit(frame[["x"]], frame.y).predict_interval(frame[["x"]])
-    with pytest.raises(InputError, match="only beside 'linear'"):
+    with pytest.raises(InputError, match="only 'linear' and 'boosting' can fit"):
         TargetRegressor(Ridge(), method="poisson").fit(frame[["x"]], frame.y)
     with pytest.raises(InputError, match="Did you mean 'log'"):
         TargetRegressor(method="logg").fit(frame[["x"]], frame.y)

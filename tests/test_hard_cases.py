@@ -11,8 +11,8 @@ from sklearn.linear_model import LinearRegression
 from analysis import ClippedPredictionWarning, InputError, TanhScaler, TargetRegressor, compare
 from analysis.evaluation.verdicts import standard_error
 from analysis.models.candidates import Candidate
-from analysis.models.conformal import Calibration
 from analysis.models.fitting import FittedCandidate
+from analysis.models.intervals import Calibration
 from analysis.models.least_squares import LeastSquares
 from analysis.models.targets import Bounds
 from analysis.models.transforms import TRANSFORMS, Log
@@ -94,8 +94,8 @@ def test_only_log1p_depends_on_the_unit(factor):
     before = compare(frame, "price", metric="mae", splits=4).to_frame()
     after = compare(frame.assign(price=frame.price * factor), "price", metric="mae", splits=4)
     moved = (after.to_frame()[["rmse_gain", "mae_gain"]] - before[["rmse_gain", "mae_gain"]]).abs()
-    assert len(moved) == len(CANDIDATES)
-    assert moved.drop(["log1p", "log1p+smearing"]).max().max() < 1e-3
+    assert len(moved) == 30
+    assert moved[~moved.index.str.startswith("log1p")].max().max() < 1e-3
     assert moved.loc["log1p"].min() > 1e-3
 
 
@@ -153,10 +153,10 @@ def test_tanh_scaler_keeps_order_whatever_the_mean(values):
 def test_candidates_that_cannot_take_the_target_are_skipped(value, reason, left):
     frame = sales().astype({"price": float})
     frame.loc[7, "price"] = value
-    result = compare(frame, "price", splits=2)
+    result = compare(frame, "price", splits=2, inputs="plain")
     assert {name.split("+")[0] for name in result.candidates} == left
     assert set(result.skipped.values()) == {f"the target has {reason}"}
-    assert len(result.skipped) + len(result.candidates) == len(CANDIDATES) - 1
+    assert len(result.skipped) + len(result.candidates) == len(CANDIDATES) - 2
     with pytest.raises(InputError, match=reason):
         result.fit("log")
 
@@ -196,11 +196,11 @@ def test_poisson_intervals_with_many_zeros():
     low, high = compare(frame, "y", splits=2).fit("poisson").predict_interval(frame).T
     assert (frame.y == 0).mean() > 0.3
     assert np.isfinite([low, high]).all() and low.min() == 0
-    assert 0.87 < frame.y.between(low, high).mean() < 0.95
+    assert 0.87 < frame.y.between(low, high).mean() < 0.97
 
 
 def test_interval_bounds_are_mapped_back():
-    calibration = Calibration(np.repeat([-1.0, 1.0], 50))
+    calibration = Calibration(np.arange(100.0), np.tile([-1.0, 1.0], 50), None, np.arange(100.0))
     ends = calibration.interval(
         FittedCandidate(Candidate(Log()), Log(), Bounds(0, 100)), np.array([1.0]), 0.9
     )

@@ -1,17 +1,18 @@
 """Seeded checks of what must hold for any table."""
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from analysis import compare
 from analysis.data.loading import load
 from analysis.evaluation.engine import Experiment
 from analysis.models.candidates import catalogue
+from analysis.models.forms import FORMS
 from analysis.models.least_squares import LeastSquares
 from analysis.models.targets import Domain
 from analysis.models.transforms import TRANSFORMS
-from tests.support import CANDIDATES, sales
+from benchmarks.simulated import false_alarms
+from tests.support import sales
 
 
 @pytest.mark.parametrize("name", TRANSFORMS)
@@ -33,7 +34,8 @@ def test_the_inputs_units_do_not_matter(scaler):
     first, second = (
         compare(f, "price", metric="mae", scaler=scaler, splits=3) for f in (frame, rescaled)
     )
-    for name in CANDIDATES:
+    assert len(first.candidates) >= 15
+    for name in first.candidates:
         assert second.errors(name) == pytest.approx(first.errors(name), rel=1e-5), name
 
 
@@ -68,21 +70,17 @@ def test_test_rows_never_change_what_is_learned(model, scaler):
 
     def learned(table):
         experiment = Experiment(*load(table, "price", model=model, scaler=scaler))
-        train, _ = experiment.encoded(0)
-        fits = experiment.recipe.fit(train, list(catalogue().values()))
-        return {name: f.predict(scores).tolist() for name, f, scores in fits.scores(train.inputs)}
+        pairs = [c.on(form) for form in FORMS.values() for c in catalogue().values()]
+        return {
+            name: fitted.predict(scores).tolist()
+            for train, _, fits in experiment.fitted(0, pairs)
+            for name, fitted, scores in fits.scores(train.inputs)
+        }
 
-    assert len(learned(frame)) >= 12
+    assert len(learned(frame)) >= 36
     assert learned(changed) == learned(frame)
 
 
 @pytest.mark.parametrize("rows", [30, 100, 300])
 def test_a_true_raw_model_is_rarely_beaten(rows):
-    tables, beaten = 60, 0
-    for seed in range(tables):
-        random = np.random.default_rng([rows, seed])
-        frame = pd.DataFrame(random.normal(size=(rows, 3)), columns=list("abc"))
-        frame["y"] = 20 + frame.to_numpy() @ [3, 2, 1] + random.normal(0, 2, rows)
-        result = compare(frame, "y")
-        beaten += result.gain(result.recommended).verdict == "better"
-    assert beaten <= 0.05 * tables
+    assert np.mean([false_alarms(rows, seed) for seed in range(40)], axis=0).max() <= 0.05

@@ -126,10 +126,10 @@ def test_categories_stored_by_combination_give_the_fit_of_their_dummies(inputs):
     dummies = pd.get_dummies(frame, dtype=float)
     stored, dense = (compare(f, "price", metric="mae", splits=2) for f in (frame, dummies))
     experiment = Experiment(stored.dataset, stored.options)
-    assert experiment.encoded(0)[0].inputs.table is not None
+    assert next(experiment.fitted(0, [stored.candidate("raw")]))[0].inputs.table is not None
     for name in dense.candidates:
         assert stored.errors(name) == pytest.approx(
-            dense.errors(name), rel=1e-4 if name == "median" else 1e-7
+            dense.errors(name), rel=1e-4 if name.startswith("median") else 1e-7
         )
     assert stored.diagnostics.to_frame().width["poisson"] == pytest.approx(
         dense.diagnostics.to_frame().width["poisson"]

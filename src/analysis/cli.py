@@ -65,6 +65,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     compare = command("compare", _compare, "print the verdict for a table")
     compare.add_argument("--json", action="store_true", help="print JSON and nothing else")
+    compare.add_argument("--all", action="store_true", help="list every candidate")
     report = command("report", _report, "write a self-contained report")
     report.add_argument("-o", "--output", required=True, type=Path, help="an .html or .pdf file")
     init = command("init", _init, "start a book of your own, with one example")
@@ -136,18 +137,20 @@ def _compared(parsed: argparse.Namespace) -> "Comparison":
         )
 
 
-def _verdict(result: "Comparison") -> str:
+def _verdict(result: "Comparison", everything: bool = False) -> str:
     from analysis.reporting.formats.terminal import to_terminal
     from analysis.reporting.verdict import verdict_blocks
 
-    return to_terminal(verdict_blocks(result.ranking, result.splits, result.findings))
+    blocks = verdict_blocks(result.ranking, result.splits, result.findings, everything=everything)
+    return to_terminal(blocks)
 
 
 def _compare(parsed: argparse.Namespace) -> None:
     result = _compared(parsed)
-    print(
-        json.dumps(result.to_dict(), indent=2, allow_nan=False) if parsed.json else _verdict(result)
-    )
+    if parsed.json:
+        print(json.dumps(result.to_dict(), indent=2, allow_nan=False))
+    else:
+        print(_verdict(result, parsed.all))
 
 
 def _report(parsed: argparse.Namespace) -> None:

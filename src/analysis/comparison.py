@@ -18,6 +18,7 @@ from analysis.files import digest
 from analysis.findings import Finding
 from analysis.models.candidates import BASELINE, Candidate
 from analysis.models.metrics import shown_with
+from analysis.options import WEIGHING
 from analysis.reporting.blocks import Block
 from analysis.reporting.formats.terminal import to_terminal
 from analysis.reporting.notes import as_keyword, note
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 _ON_CLEAN_ROWS = (
     "metric",
     "candidates",
+    "inputs",
     "model",
     "scaler",
     "clip",
@@ -75,7 +77,7 @@ class Comparison:
 
     def candidate(self, name: str) -> Candidate:
         """A candidate's `description`, `aim` and `transform`, whether or not it ran."""
-        return self._run.catalogue[check_choice("candidate", name, self._run.catalogue)]
+        return self._run.candidate(name)
 
     def obstacle(self, *names: str) -> str | None:
         """Why one of these candidates has no scores, if any has none. By default, of the pair."""
@@ -125,7 +127,12 @@ class Comparison:
         if np.shape(over) != (self.splits.count,):
             raise InputError(f"over must be a name, or {self.splits.count} errors: one per split.")
         errors = scores.values(name, metric)
-        return paired_gain(np.asarray(over), errors, scores.test_ratio, scores.noise)
+        return paired_gain(np.asarray(over), errors, scores.test_ratio, scores.noise_in(metric))
+
+    @property
+    def recommended_gain(self) -> Gain:
+        """The pick's gain as the verdict quotes it: less what the best of many owes to luck."""
+        return self.ranking.quoted_gain()
 
     def pair_gain(self, metric: str | None = None) -> Gain:
         """The gain of `focus` over `baseline`."""
@@ -198,8 +205,10 @@ class Comparison:
             "inputs": self.dataset.inputs,
             "metric": self.metric,
             "recommended": self.recommended,
+            "recommended_gain": _plain(self.recommended_gain),
             "summary": " ".join([*self.warnings, *verdict_sentences(self.ranking)]),
             "model": self.model_name,
+            **{key: getattr(self.dataset.weighing.get(key), "name", None) for key in WEIGHING},
             "scaler": self.options.scaler,
             "clip": self.options.clip,
             "splits": {"kind": self.splits.kind, "count": self.splits.count},
@@ -222,12 +231,7 @@ class Comparison:
 
         summary: dict[str, Any] = {}
         for metric in (metric.name for metric in self.metrics):
-            gain = self.gain(name, metric=metric)
-            summary[metric] = score(metric) | {
-                "gain": gain.percent,
-                "interval": gain.interval and list(gain.interval),
-                "verdict": gain.verdict,
-            }
+            summary[metric] = score(metric) | _plain(self.gain(name, metric=metric))
         total, clipped = self.ranking.scores.total_ratio(name), self.ranking.scores.clipped(name)
         return summary | {"r2": score("r2"), "total_ratio": total, "clipped": clipped}
 
@@ -244,3 +248,8 @@ class Comparison:
 
     def __repr__(self) -> str:
         return f"<Comparison of {self.target!r} by {self.metric}: use {self.recommended!r}>"
+
+
+def _plain(gain: Gain) -> dict[str, Any]:
+    interval = gain.interval and list(gain.interval)
+    return {"gain": gain.percent, "interval": interval, "verdict": gain.verdict}

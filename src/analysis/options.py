@@ -6,6 +6,7 @@ from numbers import Integral
 from typing import Any
 
 from analysis.errors import InputError, check_choice
+from analysis.models.forms import FORMS
 from analysis.models.learners import LEARNERS, Learner
 from analysis.models.metrics import METRICS
 from analysis.models.scalers import SCALERS
@@ -28,17 +29,27 @@ def _option(default: Any, *about: Any, **limits: Any) -> Any:
 
 
 _WHAT, _DATA, _SPLITS = "what to compare", "columns and rows", "splits"
+WEIGHING = ("weight", "exposure")
 _FILE = "only for an ambiguous file"
 
 
 @dataclass(frozen=True)
 class Options:
-    metric: str = _option("rmse", _WHAT, "the error to judge by", choices=METRICS)
-    candidates: tuple[str, ...] = _option((), _WHAT, "such as log,sqrt (default: all)", "NAME")
+    metric: str = _option(
+        "rmse", _WHAT, "the error to judge by; deviance under --exposure", choices=METRICS
+    )
+    candidates: tuple[str, ...] = _option(
+        (), _WHAT, "such as log,sqrt~curved (default: all)", "NAME"
+    )
+    inputs: tuple[str, ...] = _option((), _WHAT, f"forms to try: {', '.join(FORMS)}", "FORM")
     model: Any = _option("linear", _WHAT, "what is fitted", choices=LEARNERS)
     scaler: str = _option("none", _WHAT, "for numeric inputs", choices=SCALERS)
     drop: tuple[str, ...] = _option((), _DATA, "columns to leave out", "COL")
     categorical: tuple[str, ...] = _option((), _DATA, "columns whose numbers are codes", "COL")
+    weight: str | None = _option(None, _DATA, "how much each row counts", "COL")
+    exposure: str | None = _option(
+        None, _DATA, "the time or size that the target adds up over", "COL"
+    )
     group: str | None = _option(None, _SPLITS, "keep each group's rows on one side", "COL")
     order_by: str | None = _option(None, _SPLITS, "train on the past, test on what follows", "COL")
     drop_duplicates: bool = _option(False, _DATA, "keep one of identical rows")
@@ -60,6 +71,8 @@ class Options:
             if option.default == ():
                 several = isinstance(value, Iterable) and not isinstance(value, str)
                 value = tuple(map(str, value if several else [value]))
+                if name in ("candidates", "inputs"):  # Unlike a column's name, these hold no comma.
+                    value = tuple(part.strip() for item in value for part in item.split(","))
             elif name == "model":
                 Learner.of(value)
             elif about.choices:
@@ -72,6 +85,8 @@ class Options:
                     )
                 value = int(value)
             object.__setattr__(self, name, value)
+        for form in self.inputs:
+            check_choice("form of the inputs", form, FORMS)
         if self.group is not None and self.order_by is not None:
             raise InputError(
                 "--group and --order-by cannot be combined. Use --order-by to forecast, "
@@ -83,15 +98,22 @@ class Options:
         """Options from a mapping in which None means the default."""
         for name in keywords:
             check_choice("option", name, [option.name for option in fields(cls)])
-        return cls(**{name: value for name, value in keywords.items() if value is not None})
+        given = {name: value for name, value in keywords.items() if value is not None}
+        given.setdefault("metric", _usual_metric(given.get("exposure")))
+        return cls(**given)
 
     def changed(self) -> dict[str, Any]:
         """The options that differ from their defaults, as plain values."""
+        usual = vars(Options(metric=_usual_metric(self.exposure)))
         return {
             name: list(value) if isinstance(value, tuple) else value
             for name, value in vars(self).items()
-            if value != getattr(Options, name)
+            if value != usual[name]
         }
+
+
+def _usual_metric(exposure: str | None) -> str:
+    return Options.metric if exposure is None else "deviance"
 
 
 def flag(option: str) -> str:

@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.metrics import r2_score
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
@@ -22,6 +23,7 @@ from analysis.findings import finding
 from analysis.models.encoding import Columns, Encoder
 from analysis.models.learners import LINEAR
 from analysis.models.regressor import TargetRegressor
+from analysis.models.sample import weighed_sample
 from analysis.reporting.notes import note
 from analysis.text import quoted
 
@@ -57,22 +59,30 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         self.readers = readers
         self.encoder = encoder
 
-    def fit(self, X: pd.DataFrame, y: Any = None) -> Self:
-        self.fit_transform(X)
+    def fit(self, X: pd.DataFrame, y: Any = None, **amounts: Any) -> Self:
+        self.fit_transform(X, y, **amounts)
         return self
 
-    def fit_transform(self, X: pd.DataFrame, y: Any = None) -> np.ndarray:
-        return self.fit_clean(clean_columns(X, self.readers))
+    def fit_transform(
+        self, X: pd.DataFrame, y: Any = None, sample_weight: Any = None, exposure: Any = None
+    ) -> Any:
+        return self.fit_clean(clean_columns(X, self.readers), y, sample_weight, exposure)
 
-    def fit_clean(self, clean: pd.DataFrame) -> np.ndarray:
-        """`fit_transform` for columns that have been read already."""
+    def fit_clean(self, clean: pd.DataFrame, y: Any, weights: Any, exposure: Any) -> Any:
+        """`fit_transform` for columns that have been read already. Curves are chosen by `y`."""
         self.feature_names_in_, self.n_features_in_ = (
             np.array(clean.columns, object),
             clean.shape[1],
         )
         self.seen_ = {name: Seen.of(column) for name, column in clean.items()}
         self.encoder_ = replace(self.encoder)
-        return self._for_model(self.encoder_.fit_transform(Columns(clean), keep=True))
+        columns = Columns(clean)
+        y = np.zeros(len(clean)) if y is None else np.asarray(y, float).ravel()
+        rows = weighed_sample(columns, y, weights, exposure)
+        encoded = self.encoder_.fit_transform(rows, keep=True)
+        return self._for_model(
+            encoded if len(rows.y) == len(y) else self.encoder_.transform(columns)
+        )
 
     def transform(self, X: Any) -> Any:
         check_is_fitted(self)
@@ -86,7 +96,8 @@ class TableEncoder(TransformerMixin, BaseEstimator):
 class TablePipeline(Pipeline):
     """A `TableEncoder` and a `TargetRegressor`, with prediction intervals.
 
-    `group` or `order_by` reads the column that shapes the inner folds.
+    `group` or `order_by` reads the column that shapes the inner folds, and `weight` and `exposure`
+    read theirs. New rows need only the exposure.
     """
 
     def __init__(
@@ -95,6 +106,8 @@ class TablePipeline(Pipeline):
         *,
         group: ColumnReader | None = None,
         order_by: ColumnReader | None = None,
+        weight: ColumnReader | None = None,
+        exposure: ColumnReader | None = None,
         transform_input: Any = None,
         memory: Any = None,
         verbose: bool = False,
@@ -102,39 +115,86 @@ class TablePipeline(Pipeline):
         super().__init__(steps, transform_input=transform_input, memory=memory, verbose=verbose)
         self.group = group
         self.order_by = order_by
+        self.weight = weight
+        self.exposure = exposure
 
     def fit(self, X: pd.DataFrame, y: Any = None, **params: Any) -> Self:
         """Fit again, on these rows as they were saved."""
+        first, last = self.steps[0][0], self.steps[-1][0]
         if reader := self.group or self.order_by:
-            column = clean_columns(X, (reader,))[reader.name]
-            if column.hasnans:
-                raise InputError(f"{quoted(reader.name)} orders or groups the rows, but has gaps.")
+            column = _complete(X, reader, "orders or groups the rows")
             key = "groups" if self.group else "times"
-            params[f"{self.steps[-1][0]}__{key}"] = column.cat.codes if self.group else column
+            params[f"{last}__{key}"] = column.cat.codes if self.group else column
+        weights = (
+            {"sample_weight": _complete(X, self.weight, "is the weight")} if self.weight else {}
+        )
+        params |= {
+            f"{last}__{key}": values for key, values in (weights | self._exposure(X)).items()
+        }
+        for key in ("sample_weight", "exposure"):
+            params.setdefault(f"{first}__{key}", params.get(f"{last}__{key}"))
         return super().fit(X, y, **params)
 
-    def predict_interval(self, X: pd.DataFrame, level: float = 0.9) -> np.ndarray:
+    def predict(self, X: Any, **params: Any) -> np.ndarray:
+        """Predictions for rows as they were saved. With an exposure, they are totals."""
+        return super().predict(X, **self._exposure(X) | params)
+
+    def predict_interval(self, X: Any, level: float = 0.9) -> np.ndarray:
         """Lower and upper bounds, in two columns, that hold `level` of new targets."""
+        exposure = self._exposure(X)
         for _, step in self.steps[:-1]:
             X = step.transform(X)
-        return self.steps[-1][1].predict_interval(X, level)
+        return self.steps[-1][1].predict_interval(X, level, **exposure)
+
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
+        """R² of `predict`."""
+        return float(r2_score(y, self.predict(X), sample_weight=sample_weight))
+
+    def _exposure(self, X: Any) -> dict[str, pd.Series]:
+        return {"exposure": _complete(X, self.exposure, "is the exposure")} if self.exposure else {}
+
+
+def _complete(table: Any, reader: ColumnReader, role: str) -> pd.Series:
+    frame = plain_columns(as_frame(table), [reader.name])
+    find_column(reader.name, frame, f"it {role}")
+    column = clean_columns(frame, (reader,))[reader.name]
+    if column.hasnans:
+        row = column.index[column.isna()][0]
+        raise InputError(f"{quoted(reader.name)} {role}, but has gaps: row {row} is the first.")
+    return column
 
 
 def fitted_pipeline(run: Run, name: str, skipped: Mapping[str, str]) -> TablePipeline:
     """The candidate, fitted on all rows of a comparison's table."""
-    if name in skipped:
-        raise NotApplicableError(f"'{name}' does not apply: {skipped[name]}.")
+    candidate = run.candidate(name)
+    if candidate.name in skipped:
+        raise NotApplicableError(f"'{name}' does not apply: {skipped[candidate.name]}.")
     dataset, options, experiment = run.dataset, run.options, run.experiment
     model = LINEAR.name if experiment.recipe.learner is LINEAR else options.model
-    encoder, sample = TableEncoder(dataset.readers, experiment.encoder), experiment.sample
+    # The encoder gives the inputs their form, since it knows which are dates and scales them after.
+    encoder = TableEncoder(dataset.readers, replace(experiment.encoder, form=candidate.form))
     regressor = TargetRegressor(
-        model, method=name, clip=options.clip, intervals=True, random_state=options.seed
+        model,
+        method=candidate.treatment,
+        clip=options.clip,
+        intervals=True,
+        random_state=options.seed,
     )
-    regressor.transforms = dict(run.transforms) or None
-    inputs = encoder.fit_clean(dataset.frame[dataset.inputs])
-    regressor.fit(inputs, dataset.frame[dataset.target], groups=sample.groups, times=sample.times)
+    regressor.transforms, sample = dict(run.transforms) or None, experiment.sample
+    regressor.fit(
+        encoder.fit_clean(
+            dataset.frame[dataset.inputs], dataset.y, dataset.weights, dataset.exposure
+        ),
+        dataset.frame[dataset.target],
+        dataset.weights,
+        exposure=dataset.exposure,
+        groups=sample.groups,
+        times=sample.times,
+    )
     return TablePipeline(
         [("inputs", encoder), ("model", regressor)],
         group=None if sample.groups is None else dataset.splitter,
         order_by=None if sample.times is None else dataset.splitter,
+        weight=dataset.weighing.get("weight"),
+        exposure=dataset.weighing.get("exposure"),
     )

@@ -15,7 +15,9 @@ from analysis.data.dates import TIMES
 from analysis.data.header import match_column
 from analysis.errors import NotApplicableError
 from analysis.evaluation.diagnostics import PARTS
+from analysis.evaluation.rivals import best_forms
 from analysis.models.candidates import BASELINE, catalogue
+from analysis.models.forms import FORMS
 from analysis.models.metrics import METRICS, STANDARD
 from analysis.models.scalers import SCALERS
 from analysis.models.targets import CLIPS
@@ -35,8 +37,8 @@ from analysis.text import (
 )
 
 __all__ = [
-    *("candidates", "cleaning", "columns", "gains", "intervals", "picks", "preprocessing"),
-    *("ranking", "scores", "table", "winners"),
+    *("candidates", "cleaning", "columns", "forms", "gains", "intervals", "picks"),
+    *("preprocessing", "ranking", "scores", "table", "winners"),
 ]
 
 
@@ -82,6 +84,12 @@ def preprocessing(result: Comparison) -> Table:
     rows = [[listed(names), treatment] for treatment, names in treated.items()]
     if gaps := [name for name in dataset.inputs if dataset.frame[name].hasnans]:
         rows.append([listed(gaps), "Gaps take the training median, or form their own category"])
+    for option, reader in dataset.weighing.items():
+        uses = {
+            "weight": "Weighs every fit and score",
+            "exposure": "Divides the target, and weighs every fit",
+        }
+        rows.append([reader.name, uses[option]])
     if scaling := SCALERS[result.options.scaler].description:
         rows.append(["Numeric inputs", scaling])
     rows.append(["Predictions", f"Capped at {CLIPS[result.options.clip]}"])
@@ -128,8 +136,22 @@ def gains(result: Comparison) -> Table:
 
 
 def ranking(result: Comparison) -> Table:
-    """Every candidate, best first, with the recommended one marked."""
-    return replace(ranked_table(result.ranking), label="", caption="")
+    """Each remedy in its best form, best first, with the recommended candidate marked."""
+    return replace(ranked_table(result.ranking, best_forms(result.ranking)), label="", caption="")
+
+
+def forms(result: Comparison) -> Table:
+    """The gain over raw in percent, by remedy and by form of the inputs. The pick is starred."""
+    ran = result.candidates.values()
+    shown = [form for form in FORMS.values() if any(c.form == form for c in ran)]
+    rows = {c.treatment: [c.treatment, *[NONE] * len(shown)] for c in ran}
+    for name, candidate in result.candidates.items():
+        star = " *" * (name == result.recommended)
+        rows[candidate.treatment][1 + shown.index(candidate.form)] = (
+            change(result.gain(name).percent) + star
+        )
+    marked = [[*rows].index(result.candidate(result.recommended).treatment)]
+    return Table(["Remedy", *(form.name.capitalize() for form in shown)], [*rows.values()], marked)
 
 
 def intervals(result: Comparison) -> Table:
@@ -162,15 +184,22 @@ def picks(results: Mapping[str, Comparison]) -> Table:
     for row, result in zip(rows, results.values(), strict=True):
         for view in map(result.under, STANDARD):
             pick = view.recommended
-            row += [pick, NONE if pick == BASELINE else view.gain(pick).brief()]
+            row += [pick, NONE if pick == BASELINE else view.recommended_gain.brief()]
     heads = [h for m in STANDARD for h in (f"For {METRICS[m].purpose}", f"{m.upper()} gain %")]
     return Table(["Dataset", *heads], rows)
 
 
 def coverage(result: Comparison) -> pd.DataFrame:
-    """Smearing leaves the intervals alone, so each transform is listed once."""
-    checks = result.diagnostics.to_frame().rename(lambda name: result.candidate(name).base.name)
-    return checks[~checks.index.duplicated()]
+    """Of raw, the pair, and each remedy in the pick's form. Smearing hardly moves an interval."""
+    pick = result.candidate(result.recommended)
+    shown = {c.base.name: n for n, c in reversed(result.candidates.items()) if c.form == pick.form}
+    shown |= {
+        result.candidate(n).base.name: n
+        for n in (result.baseline, result.focus, BASELINE, pick.name)
+    }
+    return result.diagnostics.to_frame(shown.values()).rename(
+        {n: base for base, n in shown.items()}
+    )
 
 
 def with_gain(results: Mapping[str, Comparison]) -> dict[str, Comparison]:

@@ -11,6 +11,7 @@ import pandas as pd
 from analysis.data.cleaning import Step
 from analysis.data.columns import ColumnReader
 from analysis.findings import Finding
+from analysis.models.weights import Weights, effective_rows
 
 if TYPE_CHECKING:
     from analysis.data.spec import Spec
@@ -26,6 +27,8 @@ class Dataset:
     pool_rare: bool = False
     # The reader of the column that --group or --order-by names, which `frame` holds too.
     splitter: ColumnReader | None = None
+    # Likewise those of --weight and --exposure, by the option's keyword.
+    weighing: Mapping[str, ColumnReader] = field(default_factory=dict)
     # Columns, inputs or not, that could group or order the rows, and the option for each.
     structure: pd.DataFrame = field(default_factory=pd.DataFrame)
     structure_options: Mapping[str, str] = field(default_factory=dict)
@@ -54,6 +57,28 @@ class Dataset:
     @cached_property
     def y(self) -> np.ndarray:
         return np.ascontiguousarray(self.frame[self.target].to_numpy())
+
+    @property
+    def weights(self) -> Weights:
+        return self._weighing("weight")
+
+    @property
+    def exposure(self) -> Weights:
+        return self._weighing("exposure")
+
+    @property
+    def effective_rows(self) -> float:
+        return self.rows if self.weights is None else effective_rows(self.weights)
+
+    @property
+    def modelled(self) -> str:
+        """What the models are fitted to: the target, or its rate."""
+        per = self.weighing.get("exposure")
+        return self.target if per is None else f"{self.target} ÷ {per.name}"
+
+    def _weighing(self, option: str) -> Weights:
+        reader = self.weighing.get(option)
+        return None if reader is None else np.ascontiguousarray(self.frame[reader.name].to_numpy())
 
     def take(self, rows: np.ndarray) -> "Dataset":
         structure = self.structure.iloc[rows] if self.structure_options else self.structure

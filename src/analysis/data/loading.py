@@ -63,5 +63,6 @@ def load_raw(
         )
     if frame is not None:
         wanted = [target, options.group, options.order_by, *options.categorical]
+        wanted += [options.weight, options.exposure]
         return from_frame(frame, wanted), spec, options
     return read_file(path, options, target), spec, options

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from analysis.data import cleaning, dates, gaps, screening, structure
+from analysis.data import cleaning, dates, gaps, screening, structure, weighting
 from analysis.data.columns import ColumnReader, Kind, Reading
 from analysis.data.dataset import Dataset
 from analysis.data.header import check_repeated_headers, find_column, find_columns, match_column
@@ -20,7 +20,7 @@ from analysis.data.target import check_numeric_target, find_target
 from analysis.data.totals import total_rows
 from analysis.errors import InputError
 from analysis.findings import Finding, Severity, finding
-from analysis.options import Options
+from analysis.options import WEIGHING, Options, flag
 from analysis.text import counted, names, quoted
 
 if TYPE_CHECKING:
@@ -44,7 +44,16 @@ def prepare(
         None if name is None else find_column(name, raw, role)
         for name, role in ((options.group, "--group"), (options.order_by, "--order-by"))
     )
-    if target in (*dropped, *categorical, group, order):
+    weighing = {
+        option: find_column(name, raw, flag(option))
+        for option in WEIGHING
+        if (name := getattr(options, option)) is not None
+    }
+    amounts = [*weighing.values()]
+    for name in amounts:
+        if [*amounts, *categorical, group, order].count(name) > 1:
+            raise InputError(f"{quoted(name)} weighs the rows, so no other option can name it.")
+    if target in (*dropped, *categorical, group, order, *amounts):
         raise InputError(f"{quoted(target)} is the target, so no other option can name it.")
     if order in categorical:
         raise InputError(f"{quoted(order)} cannot be both --order-by and --categorical.")
@@ -53,18 +62,19 @@ def prepare(
 
     declared = _declared_readers(spec, raw, target)
     wanted = dict.fromkeys([*declared, *categorical]) if declared else raw
-    offered = [name for name in wanted if name not in (target, group, *dropped)]
+    offered = [name for name in wanted if name not in (target, group, *dropped, *amounts)]
     ruled = [
         find_column(rule.column, raw, "a cleaning rule") if rule.column else ""
         for rule in (spec.cleaning if spec else ())
     ]
     # Unused columns are read as plain labels: they only help to tell duplicates apart.
-    unused = [name for name in raw if name not in (*offered, target, order)]
+    unused = [name for name in raw if name not in (*offered, target, order, *amounts)]
     fixed: dict[str, Kind] = {name: kind for name, (kind, _) in declared.items()}
     labels: dict[str, Kind] = dict.fromkeys((*unused, *categorical), "category")
     # A rule takes its column as the spec has it, whatever the options make of it.
     kinds = fixed | {name: kind for name, kind in labels.items() if name not in ruled}
-    readers = choose_readers(raw, kinds | {target: "number"}, options, table.separator)
+    kinds |= dict.fromkeys((target, *amounts), "number")
+    readers = choose_readers(raw, kinds, options, table.separator)
     for name, (_, levels) in declared.items():
         if levels and (name not in labels or name in ruled):
             readers[name] = ColumnReader(name, "ordinal", levels=levels)
@@ -74,7 +84,9 @@ def prepare(
     readers |= {name: ColumnReader(name, "category") for name in labels}
 
     readings = {name: reader.read(raw[name]) for name, reader in readers.items()}
-    for name in (name for name in readers if readers[name].kind == "number"):
+    for name in (
+        name for name in readers if readers[name].kind == "number" and name not in amounts
+    ):
         as_declared = name in declared or (name == target and bool(declared))
         findings += _settle_numbers(raw[name], readers, readings, as_declared, name == target)
     columns = {name: reading.values for name, reading in readings.items()}
@@ -98,7 +110,7 @@ def prepare(
             else ""
         )
         raise InputError(f"No usable input is left to predict {quoted(target)}.{why}")
-    findings += reading_findings([readers[name] for name in (target, *offered)])
+    findings += reading_findings([readers[name] for name in (target, *offered, *amounts)])
 
     splitter = group if group is not None else order
     if order is not None and readers[order].kind == "category":
@@ -115,6 +127,8 @@ def prepare(
         rows.drop_gaps(splitter, quoted(splitter))
     for rule, values in zip(spec.cleaning if spec else (), limited, strict=True):
         rows.apply(rule, values)
+    for option, name in weighing.items():
+        weighting.settle(rows, name, option, raw[name], target)
     repeats = rows.settle_duplicates(drop=options.drop_duplicates)
     frame = rows.frame
 
@@ -130,8 +144,14 @@ def prepare(
         if name != splitter:
             findings += cell_findings(readers[name], readings[name], frame.index)
     findings += gap_findings(frame, offered)
-    kept = list(dict.fromkeys([*offered, target, *([] if splitter is None else [splitter])]))
-    alike = copy_columns(frame, offered, target)
+    numbers = frame[[name for name in offered if readers[name].kind == "number"]]
+    findings += weighting.misplaced(
+        numbers, frame[target], [o for o in WEIGHING if o not in weighing]
+    )
+    kept = list(
+        dict.fromkeys([*offered, target, *amounts, *([] if splitter is None else [splitter])])
+    )
+    alike = copy_columns(frame, offered, target) + amounts
     if len(alike) + 1 < frame.shape[1]:
         repeats = int(repeated(frame[[*alike, target]]).sum())
     others = [name for name in frame if name != target and (name in offered or not declared)]
@@ -144,6 +164,7 @@ def prepare(
         readers=tuple(readers[name] for name in offered),
         pool_rare=not declared,
         splitter=None if splitter is None else readers[splitter],
+        weighing={option: readers[name] for option, name in weighing.items()},
         structure=hinted,
         structure_options=hints if splitter is None else {},
         copy_columns=tuple(alike),

@@ -12,9 +12,9 @@ from analysis.evaluation.copies import MANY, copies
 from analysis.evaluation.ranking import SMALL_TABLE, Ranking
 from analysis.evaluation.run import Run
 from analysis.findings import Finding, finding
+from analysis.models import weights as weighted
 from analysis.models.candidates import BASELINE
 from analysis.models.encoding import kept_levels
-from analysis.models.scalers import gains_from_log
 
 # The last word of a name that suggests codes, and the most codes that it could have.
 _CODES = {"hour|hr": 25, "month|mnth|mo": 12, "weekday|dow|day.?of.?week": 7, "season|quarter": 4}
@@ -26,7 +26,9 @@ def doubts(run: Run, ranking: Ranking) -> Iterator[Finding]:
     """Where the table cannot bear the question."""
     splits = run.experiment.splits
     rows = int(splits.keys.max()) + 1 if splits.kind == "distinct" else run.dataset.rows
-    if rows < SMALL_TABLE:
+    if (worth := round(run.dataset.effective_rows)) < min(SMALL_TABLE, 0.9 * rows):
+        yield finding("uneven-weights", severity="warning", count=worth, limit=SMALL_TABLE)
+    elif rows < SMALL_TABLE:
         yield finding(
             "small-table",
             severity="warning",
@@ -44,7 +46,8 @@ def doubts(run: Run, ranking: Ranking) -> Iterator[Finding]:
         ):
             count = int(apart.sum())
             yield finding("copies-apart", splits.column, severity="warning", count=count)
-    if ranking.metric.aim == "median" and (zeros := np.mean(run.dataset.y == 0)) > 0.5:
+    zeros = weighted.mean(run.dataset.y == 0, run.dataset.weights)
+    if ranking.metric.aim == "median" and zeros > 0.5:
         metric = ranking.metric.label
         yield finding(
             "typical-zero", severity="warning", option="metric", share=zeros, metric=metric
@@ -65,9 +68,13 @@ def advice(run: Run, ranking: Ranking) -> Iterator[Finding]:
     if dataset.pool_rare and (codes := [n for n in amounts if _holds_codes(n, numbers[n])]):
         yield finding("codes", *codes, severity="advice", option="categorical")
 
-    unscaled = options.scaler == "none" and not experiment.recipe.learner.ranks_inputs
-    if unscaled and (skewed := [name for name in numbers if gains_from_log(numbers[name])]):
-        yield finding("skewed-inputs", *skewed, severity="advice", option="scaler")
+    form = ranking.candidates[ranking.recommended].form
+    shape, inputs = experiment.shape(form, experiment.sample), [*columns.numbers]
+    ways: dict[str, list[str]] = {}
+    for place, way in [*((p, "log") for p in shape.logs), *((p, c.kind) for p, c in shape.curves)]:
+        ways.setdefault(way, []).append(inputs[place])
+    if ways:
+        yield finding("form", severity="advice", pick=ranking.recommended, ways=ways)
 
     if ranking.reference != BASELINE:
         plain, scaled = (ranking.error(name) for name in (ranking.reference, BASELINE))
@@ -75,7 +82,7 @@ def advice(run: Run, ranking: Ranking) -> Iterator[Finding]:
         severity: Any = "warning" if ranking.recommended == BASELINE else "advice"
         yield finding("spoiled", severity=severity, option="scaler", scaler=options.scaler, **facts)
     for name, candidate in ranking.candidates.items():
-        if candidate.smeared and ranking.bias(name) > OVERSHOOT:
+        if candidate.smeared and candidate.form == form and ranking.bias(name) > OVERSHOOT:
             yield finding("overshoot", severity="advice", candidate=name, excess=ranking.bias(name))
             break
 

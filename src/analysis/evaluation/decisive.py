@@ -13,13 +13,13 @@ from analysis.evaluation.ranking import Ranking
 from analysis.evaluation.run import Run
 from analysis.findings import Finding, finding
 from analysis.models.candidates import BASELINE
+from analysis.models.metrics import METRICS
 
 # A value is extreme when it lies this many times the 5–95% range beyond that range.
 EXTREME_RANGES = 5
 # More than this are the tail of the distribution, not single rows.
 MAX_ROWS = 25
-# A row is suspect with this share of a candidate's squared error, and a miss this many times
-# the others'.
+# A row is suspect with this share of a candidate's error, and a miss this many times the others'.
 SHARE, TIMES = 0.04, 5
 # Leaving out a candidate's worst rows always flatters it, so a verdict must move this many points.
 MOVED = 5.0
@@ -58,20 +58,23 @@ def _worst_rows(ranking: Ranking) -> list[frozenset[int]]:
     """Those of the pick, and of each that would lead without its own: weightiest first."""
     scores, found = ranking.scores, dict[frozenset[int], float]()
     most = int(np.clip(ranking.dataset.rows // 40, 3, MAX_ROWS))
-    pick = np.sqrt(np.mean(scores.values(ranking.recommended, "rmse") ** 2))
-    owner, row, squared = (column.to_numpy() for _, column in scores.largest.items())
+    metric, power = scores.traced, 1 + METRICS[scores.traced].root
+    pick = np.mean(scores.values(ranking.recommended, metric) ** power) ** (1 / power)
+    owner, row, errors = (column.to_numpy() for _, column in scores.largest.items())
     for name in sorted({*owner} & {*ranking.candidates}):
         tests, own = scores.values(name, "test_rows"), owner == name
-        total = scores.values(name, "rmse") ** 2 @ tests
+        total = scores.values(name, metric) ** power @ tests
         rows, places, times = np.unique(row[own], return_inverse=True, return_counts=True)
-        sums = np.bincount(places, squared[own])
+        sums = np.bincount(places, errors[own])
         top = np.argsort(-sums, kind="stable")[:most]
         top = top[sums[top] >= SHARE * total]
         rest = max(total - sums[top].sum(), 0) / tests.sum()
         # Raw's rows matter too if they make up half of the pick's gain.
-        bar = (pick + np.sqrt(total / tests.sum())) / 2 if name == BASELINE else pick
-        if name == ranking.recommended or np.sqrt(rest) < bar:
-            far = top[sums[top] / times[top] > max(TIMES**2 * rest, scores.noise**2)]
+        bar = (pick + (total / tests.sum()) ** (1 / power)) / 2 if name == BASELINE else pick
+        if name == ranking.recommended or rest ** (1 / power) < bar:
+            far = top[
+                sums[top] / times[top] > max(TIMES**2 * rest, scores.noise_in(metric) ** power)
+            ]
             found[frozenset(rows[far].tolist())] = sums[far].sum() / total
     return sorted(found, key=lambda rows: -found[rows])
 

@@ -35,7 +35,9 @@ def dependence(run: Run, ranking: Ranking, progress: Progress | None) -> Iterato
             noise = np.hypot(own, standard_error(after, 0.0 if timed else 0.1))
             clear = after.mean() - before > (3 if timed else 2) * noise
             supported = clear or (timed and _runs_in_streaks(other.dataset, column))
-            rises = supported and after.mean() > MARKED * before + other.scores.noise
+            rises = supported and after.mean() > MARKED * before + other.scores.noise_in(
+                run.options.metric
+            )
             facts = {"pick": pick, "metric": ranking.metric.label, "rises": rises}
             facts |= {
                 "before": before,

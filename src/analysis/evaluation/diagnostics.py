@@ -1,7 +1,8 @@
 """What explains a verdict: held-out predictions, prediction intervals and the Box-Cox profile."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -12,8 +13,10 @@ from analysis.evaluation.parallel import one_thread
 from analysis.evaluation.run import Run
 from analysis.evaluation.scores import rounding_noise
 from analysis.models import box_cox
+from analysis.models import weights as weighted
 from analysis.models.candidates import BASELINE, Candidate
-from analysis.models.conformal import calibrate, scaled_residuals
+from analysis.models.forms import PLAIN, Form
+from analysis.models.intervals import calibrate, scaled_residuals
 from analysis.models.least_squares import LeastSquares
 
 LEVEL = 0.9
@@ -55,6 +58,7 @@ class Diagnostics:
 
     _run: Run
     _candidates: list[Candidate]
+    _tallies: dict[str, np.ndarray] = field(default_factory=dict)
     _skews: dict[str, float] = field(default_factory=dict)
 
     @cached_property
@@ -63,20 +67,23 @@ class Diagnostics:
         splits = self._run.experiment.splits
         return splits.count if splits.windows else min(self._splits(ENOUGH_TEST_ROWS), MAX_SPLITS)
 
-    def to_frame(self) -> pd.DataFrame:
-        """Coverage and width of the 90% intervals, overall and by third of the prediction."""
-        return self._intervals.copy()
+    def to_frame(self, names: Collection[str] | None = None) -> pd.DataFrame:
+        """Coverage and width of the 90% intervals, overall and by third of the prediction.
 
-    @cached_property
-    def _intervals(self) -> pd.DataFrame:
-        names = [candidate.name for candidate in self._candidates]
+        Of every candidate, or of those named.
+        """
+        wanted = [c for c in self._candidates if names is None or c.name in names]
+        names = [candidate.name for candidate in wanted]
+        if new := [candidate for candidate in wanted if candidate.name not in self._tallies]:
 
-        def compute() -> np.ndarray:
-            experiment = self._run.experiment
-            splits = experiment.on_splits(_tallies, self.interval_splits, self._candidates)
-            return np.sum(list(splits), axis=0)
+            def compute() -> dict[str, np.ndarray]:
+                splits = [*self._run.experiment.on_splits(_tallies, self.interval_splits, new)]
+                return {c.name: np.sum([split[c.name] for split in splits], axis=0) for c in new}
 
-        tallies = self._run.remembered(["intervals", *names], compute)
+            self._tallies.update(
+                self._run.remembered(["intervals", *(c.name for c in new)], compute)
+            )
+        tallies = np.array([self._tallies[name] for name in names])
         with np.errstate(invalid="ignore"):
             means = (tallies[..., 1:] / tallies[..., :1]).reshape(len(names), -1)
         columns = [measure + part for part in PARTS for measure in ("coverage", "width")]
@@ -96,7 +103,7 @@ class Diagnostics:
                 np.array([predicted[rows].mean() for rows in bins]),
                 np.array([residuals[rows].std() for rows in bins]) / (residuals.std() or 1.0),
             )
-        actual = experiment.sample.y[experiment.splits[0][1]]
+        actual = self._run.dataset.y[experiment.splits[0][1]]
         return Holdout(actual, {name: values[0] for name, values in splits[0].items()}, spread)
 
     @cached_property
@@ -106,7 +113,7 @@ class Diagnostics:
             return None
         with one_thread():
             try:
-                profile = box_cox.Profile(self._run.dataset.y, self._linear())
+                profile = box_cox.Profile(self._run.experiment.sample.y, self._linear())
             except NotApplicableError:
                 return None
             best = profile.best_power()
@@ -118,22 +125,26 @@ class Diagnostics:
 
     def target(self, name: str = BASELINE) -> np.ndarray:
         """The target of all rows, as this candidate's model is given it."""
-        candidate, y = Candidate.named(name, self._run.transforms), self._run.dataset.y
-        return candidate.transform.fit(y, self._linear).forward(y) if candidate.transforms else y
+        candidate, rows = self._run.candidate(name), self._run.experiment.sample
+        if not candidate.transforms:
+            return rows.y
+        linear = partial(self._linear, candidate.form)
+        return candidate.transform.fit(rows.y, linear, rows.weights).forward(rows.y)
 
     def skewness(self, name: str = BASELINE) -> float:
         """That of `target(name)` on the training rows, averaged over the splits."""
         if name not in self._skews:
-            values, splits = pd.Series(self.target(name)), self._run.experiment.splits
-            skews = [values.iloc[splits[index][0]].skew() for index in range(splits.count)]
+            values, experiment = self.target(name), self._run.experiment
+            values, weights = values / (np.abs(values).max() or 1), experiment.sample.weights
+            trains = (experiment.splits[index][0] for index in range(experiment.splits.count))
+            skews = [weighted.skewness(values[r], weighted.part(weights, r)) for r in trains]
             self._skews[name] = float(np.mean(skews))
         return self._skews[name]
 
-    def _linear(self) -> LeastSquares:
-        experiment = self._run.experiment
-        return LeastSquares(
-            replace(experiment.encoder, by_name=False).fit_transform(experiment.sample.inputs)
-        )
+    def _linear(self, form: Form = PLAIN) -> LeastSquares:
+        rows, encoder = self._run.experiment.sample, self._run.experiment.encoder
+        inputs = replace(encoder, by_name=False, form=form).fit_transform(rows)
+        return LeastSquares(inputs, rows.weights)
 
     def _splits(self, rows: int) -> int:
         """How many splits it takes to test on this many rows, at most all."""
@@ -141,28 +152,33 @@ class Diagnostics:
         return min(splits.count, -(-rows // len(splits[0][1])))
 
 
-def _tallies(experiment: Experiment, index: int, candidates: list[Candidate]) -> np.ndarray:
-    """For each candidate and each of `PARTS`: rows, rows covered, and summed width."""
-    train, test = experiment.encoded(index)
-    fits = experiment.recipe.fit(train, candidates)
-    calibrations = calibrate(fits, train, experiment.recipe)
-    slack = rounding_noise(train.y)  # A bound on a whole-number target may miss it by rounding.
-    tallies = []
-    for name, fitted, scores in fits.scores(test.inputs):
-        low, high = calibrations[name].interval(fitted, scores, LEVEL).T
-        covered, widths = (low - slack <= test.y) & (test.y <= high + slack), high - low
-        order = np.argsort(scores, kind="stable")
-        parts = (order, *np.array_split(order, 3))
-        tallies.append([(len(rows), covered[rows].sum(), widths[rows].sum()) for rows in parts])
-    return np.array(tallies)
+def _tallies(
+    experiment: Experiment, index: int, candidates: list[Candidate]
+) -> dict[str, np.ndarray]:
+    """For each candidate and each of `PARTS`: the weight, that covered, and the summed width."""
+    tallies = {}
+    for train, test, fits in experiment.fitted(index, candidates):
+        calibrations = calibrate(fits, train, experiment.recipe)
+        slack = rounding_noise(train.y)  # A bound on a whole-number target may miss it by rounding.
+        weights = np.ones(len(test.y)) if test.case_weights is None else test.case_weights
+        for name, fitted, scores in fits.scores(test.inputs):
+            low, high = calibrations[name].interval(fitted, scores, LEVEL, test.exposure).T
+            covered = (low - slack <= test.y) & (test.y <= high + slack)
+            sums = weights * [np.ones(len(low)), covered, test.totals(high - low)]
+            order = np.lexsort([scores, test.totals(fitted.predict(scores))])
+            parts = (order, *np.array_split(order, 3))
+            tallies[name] = np.array([sums[:, rows].sum(axis=1) for rows in parts])
+    return tallies
 
 
 def _held_out(
     experiment: Experiment, index: int, candidates: list[Candidate]
 ) -> dict[str, np.ndarray]:
     """Each candidate's predictions and scaled residuals."""
-    train, test = experiment.encoded(index)
     return {
-        name: np.array([fitted.predict(scores), scaled_residuals(fitted, scores, test.y)])
-        for name, fitted, scores in experiment.recipe.fit(train, candidates).scores(test.inputs)
+        name: np.array(
+            [test.totals(fitted.predict(scores)), scaled_residuals(fitted, scores, test)]
+        )
+        for _, test, fits in experiment.fitted(index, candidates)
+        for name, fitted, scores in fits.scores(test.inputs)
     }

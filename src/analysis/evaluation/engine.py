@@ -1,6 +1,6 @@
 """Fitting every candidate on every split, and scoring it on the test rows."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from itertools import repeat
 from typing import Any
@@ -10,20 +10,23 @@ import pandas as pd
 
 from analysis.data import limits
 from analysis.data.dataset import Dataset
+from analysis.data.dates import TIMES
 from analysis.errors import InputError
 from analysis.evaluation.parallel import default_jobs, run_tasks
 from analysis.evaluation.scores import CONSTANT, Scores, rounding_noise
 from analysis.evaluation.splits import Splits, plan_splits
-from analysis.models.candidates import BASELINE, Candidate
+from analysis.models import weights as weighted
+from analysis.models.candidates import BASELINE, Candidate, by_form
 from analysis.models.encoding import Columns, Encoder, kept_levels
-from analysis.models.fitting import Recipe
+from analysis.models.fitting import Fits, Recipe
+from analysis.models.forms import CURVED, FORMS, LOGGED, PLAIN, Form, Shape
 from analysis.models.learners import LINEAR, Learner, is_least_squares
-from analysis.models.metrics import shown_with
-from analysis.models.sample import Sample
+from analysis.models.metrics import METRICS, STANDARD, Metric, shown_with
+from analysis.models.sample import Sample, weighed_sample
 from analysis.options import Options
 
 Progress = Callable[[int, int], None]
-# A row's miss is kept if it holds this share of its split's squared error.
+# A row's miss is kept if it holds this share of its split's error.
 LARGE_MISS = 0.02
 
 
@@ -39,7 +42,10 @@ class Experiment:
     ) -> None:
         learner = LINEAR if is_least_squares(options.model) else Learner.of(options.model)
         self.recipe = Recipe(learner, options.clip, options.seed)
-        self.encoder = Encoder(options.scaler, learner.penalised, dataset.pool_rare)
+        dates = (r.name for r in dataset.readers if r.kind == "date" and r.date_form not in TIMES)
+        self.encoder = Encoder(
+            options.scaler, learner.penalised, dataset.pool_rare, dates=(*dates,)
+        )
         self.metric, self.jobs = options.metric, jobs
         columns = Columns(dataset.frame[dataset.inputs])
         width = len(columns.numbers) + sum(
@@ -56,26 +62,57 @@ class Experiment:
         # Other learners keep identical rows together in their own folds.
         grouped = splits.kind == "group" or (splits.kind == "distinct" and learner is LINEAR)
         groups, times = (splits.keys if wanted else None for wanted in (grouped, splits.windows))
-        self.sample = Sample(columns, dataset.y, groups, times, columns.rows)
+        self.sample = weighed_sample(
+            columns,
+            dataset.y,
+            dataset.weights,
+            dataset.exposure,
+            groups=groups,
+            times=times,
+            positions=columns.rows,
+        )
         if not isinstance(options.model, str) and learner is not LINEAR:
             self.encoder.by_name = not self._can_fit(by_name=False) and self._can_fit(by_name=True)
 
     def _can_fit(self, by_name: bool) -> bool:
         """Whether a user's own estimator takes a few rows in this form."""
         few = self.sample.take(np.arange(0, len(self.sample.y), len(self.sample.y) // 100 or 1))
-        inputs = replace(self.encoder, by_name=by_name).fit_transform(few.inputs)
+        inputs = replace(self.encoder, by_name=by_name).fit_transform(few)
         try:
             self.recipe.fit(replace(few, inputs=inputs), [Candidate.named(BASELINE)])
         except (ValueError, TypeError, LookupError, AttributeError):
             return False
         return True
 
-    def encoded(self, index: int) -> tuple[Sample, Sample]:
-        """A split's training and test rows, encoded by what the training rows show."""
+    def forms(self, options: Options) -> list[Form]:
+        """Those named. By default a linear model tries each that changes any input."""
+        if options.inputs:
+            return [FORMS[name] for name in options.inputs]
+        if options.candidates or options.scaler != "none" or self.recipe.learner is not LINEAR:
+            return [PLAIN]
+        numbers = self.sample.inputs.numbers.values()
+        bends = any(((v > np.fmin.reduce(v)) & (v < np.fmax.reduce(v))).any() for v in numbers)
+        changes = {PLAIN: True, LOGGED: self.shape(LOGGED, self.sample).logs, CURVED: bends}
+        return [form for form, changed in changes.items() if changed]
+
+    def shape(self, form: Form, rows: Sample) -> Shape:
+        """What the form makes of the inputs of these rows, apart from any scaler."""
+        if form == PLAIN:
+            return Shape()
+        encoder = replace(self.encoder, form=form)
+        encoder.learn(rows, keep=False)
+        return encoder.shape
+
+    def fitted(
+        self, index: int, candidates: list[Candidate]
+    ) -> Iterator[tuple[Sample, Sample, Fits]]:
+        """For each form, a split's training and test rows as the former encode them, and fits."""
         train, test = map(self.sample.take, self.splits[index])
-        encoder = replace(self.encoder)
-        train = replace(train, inputs=encoder.fit_transform(train.inputs))
-        return train, replace(test, inputs=encoder.transform(test.inputs))
+        for form, members in by_form(candidates).items():
+            encoder = replace(self.encoder, form=form)
+            known = replace(train, inputs=encoder.fit_transform(train))
+            new = replace(test, inputs=encoder.transform(test.inputs))
+            yield known, new, self.recipe.fit(known, members)
 
     def on_splits(
         self, function: Callable[..., Any], count: int, candidates: list[Candidate]
@@ -83,7 +120,9 @@ class Experiment:
         """`function(self, index, candidates)` for each of the first `count` splits."""
         heavy = self.recipe.learner is not LINEAR
         jobs = self.jobs or default_jobs(self._cells, len(candidates), heavy)
-        return run_tasks(function, ((self, index, candidates) for index in range(count)), jobs)
+        tasks = ((self, index, candidates) for index in range(count))
+        prefer = "processes" if self.recipe.learner.holds_interpreter else "threads"
+        return run_tasks(function, tasks, jobs, prefer)
 
 
 def evaluate(
@@ -93,6 +132,7 @@ def evaluate(
     y, learner, count = experiment.sample.y, experiment.recipe.learner, experiment.splits.count
     skipped = {name: why for name, c in candidates.items() if (why := c.obstacle(y, learner))}
     runnable = [candidate for name, candidate in candidates.items() if name not in skipped]
+    runnable = runnable or [Candidate.named(BASELINE)]  # The constant needs a split's rows too.
     records, misses = [], []
     for done, (rows, failed, worst) in enumerate(experiment.on_splits(_score, count, runnable), 1):
         records += rows
@@ -101,38 +141,55 @@ def evaluate(
         if progress:
             progress(done, count)
     table = pd.DataFrame([record for record in records if record["candidate"] not in skipped])
-    largest = pd.DataFrame(misses, columns=["candidate", "row", "squared"])
-    return Scores(table, largest, skipped, rounding_noise(y), abs(y.sum()) > 0.1 * np.abs(y).sum())
+    largest = pd.DataFrame(misses, columns=["candidate", "row", "error"])
+    totals = experiment.sample.totals(y)
+    has_total = abs(totals.sum()) > 0.1 * np.abs(totals).sum()
+    return Scores(
+        table, largest, _traced(experiment).name, skipped, rounding_noise(totals), has_total
+    )
+
+
+def _traced(experiment: Experiment) -> Metric:
+    """The metric by which single rows are weighed. RMSE serves the views by MAE as well."""
+    return METRICS["rmse" if experiment.metric in STANDARD else experiment.metric]
 
 
 def _score(
     experiment: Experiment, index: int, candidates: list[Candidate]
 ) -> tuple[list[dict[str, Any]], dict[str, str], list[tuple[str, int, float]]]:
-    train, test = experiment.encoded(index)
-    fits, metrics = experiment.recipe.fit(train, candidates), shown_with(experiment.metric)
-    variance = test.y.var() if test.y.min() < test.y.max() else np.nan
-    split = {"split": index, "train_rows": len(train.y), "test_rows": len(test.y)}
-    split["actual_total"] = test.y.sum()
-
-    def errors(predictions: Iterable[np.ndarray]) -> dict[str, float]:
-        return {m.name: m.score(test, p) for m, p in zip(metrics, predictions, strict=True)}
-
-    records = [{"candidate": CONSTANT, **split, **errors(m.constant(train) for m in metrics)}]
-    skipped, worst = dict(fits.skipped), list[tuple[str, int, float]]()
-    assert test.positions is not None
-    for name, fitted, scores in fits.scores(test.inputs):
-        uncapped = fitted.uncapped(scores)
-        predicted = np.clip(uncapped, *fitted.bounds)
-        record: dict[str, Any] = {"candidate": name, **split, **errors([predicted] * len(metrics))}
-        record["r2"] = 1 - record["rmse"] ** 2 / variance
-        record["predicted_total"] = predicted.sum()
-        record["clipped_rows"] = np.count_nonzero(predicted != uncapped)
-        records.append(record)
-        misses = np.abs(predicted - test.y)
-        large = np.flatnonzero(misses > record["rmse"] * np.sqrt(LARGE_MISS * len(misses)))
-        worst += zip(repeat(name), test.positions[large].tolist(), (misses[large] ** 2).tolist())
-        if np.isnan(record["predicted_total"]):
-            skipped[name] = "it gave predictions that are not numbers"
+    metrics, traced = shown_with(experiment.metric), _traced(experiment)
+    records: list[dict[str, Any]] = []
+    skipped, worst = dict[str, str](), list[tuple[str, int, float]]()
+    for train, test, fits in experiment.fitted(index, candidates):
+        actual, weights = test.totals(test.y), test.case_weights
+        variance = weighted.variance(actual, weights) if actual.min() < actual.max() else np.nan
+        split: dict[str, float] = {
+            "split": index,
+            "train_rows": len(train.y),
+            "test_rows": len(test.y),
+        }
+        split["actual_total"] = weighted.mean(actual, weights) * len(actual)
+        if not records:
+            flat = {m.name: m.score(m.row_errors(train, test, m.constant(train))) for m in metrics}
+            records.append({"candidate": CONSTANT, **split, **flat})
+        skipped |= fits.skipped
+        assert test.positions is not None
+        for name, fitted, scores in fits.scores(test.inputs):
+            uncapped = fitted.uncapped(scores)
+            predicted = np.clip(uncapped, *fitted.bounds)
+            errors = {metric: metric.row_errors(train, test, predicted) for metric in metrics}
+            record: dict[str, Any] = {"candidate": name, **split}
+            record |= {metric.name: metric.score(own) for metric, own in errors.items()}
+            record["r2"] = 1 - record["rmse"] ** 2 / variance
+            record["predicted_total"] = weighted.mean(test.totals(predicted), weights) * len(actual)
+            record["clipped_rows"] = np.count_nonzero(predicted != uncapped)
+            records.append(record)
+            large = np.flatnonzero(errors[traced] > LARGE_MISS * errors[traced].sum())
+            worst += zip(
+                repeat(name), test.positions[large].tolist(), errors[traced][large].tolist()
+            )
+            if np.isnan(record["predicted_total"]):
+                skipped[name] = "it gave predictions that are not numbers"
     if BASELINE in skipped:
         raise InputError(f"The model cannot be fitted to the raw target: {skipped[BASELINE]}")
     return records, skipped, worst

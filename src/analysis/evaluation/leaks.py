@@ -39,13 +39,16 @@ def leaks(dataset: Dataset, experiment: Experiment) -> Iterator[Finding]:
     clocks = {r.name for r in dataset.readers if r.kind == "date" or is_named_as_time(r.name)}
     # Under --order-by, time may well run in step with the target.
     ways, known = {}, {splits.column} if splits.windows else set()
+    targets = [dataset.y] if dataset.exposure is None else [dataset.y, experiment.sample.y]
     for way, find in finders.items():
         skip = known | clocks if find is _same_order else known
-        if find is not _same_zeros and set(find(columns, dataset.y, screened)) <= skip:
-            continue
-        if found := [n for n in find(columns, dataset.y, np.arange(dataset.rows)) if n not in skip]:
-            ways[way] = found
-            known.update(found)
+        for y in targets:
+            if find is not _same_zeros and set(find(columns, y, screened)) <= skip:
+                continue
+            if found := [n for n in find(columns, y, np.arange(dataset.rows)) if n not in skip]:
+                ways[way] = found
+                known.update(found)
+                break
     if ways:
         inputs = (name for found in ways.values() for name in found)
         yield finding("leak", *inputs, option="drop", severity="warning", ways=ways)

@@ -5,14 +5,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+import numpy as np
+
 from analysis.data.dataset import Dataset
 from analysis.evaluation.scores import CONSTANT, UNSCALED, Scores
-from analysis.evaluation.verdicts import MARGIN, Gain
+from analysis.evaluation.verdicts import MARGIN, Gain, optimism, split_gains
 from analysis.models.candidates import BASELINE, Candidate
 from analysis.models.metrics import Metric
 
 # Under this many rows the pick is often not the best candidate: see docs/performance.md.
 SMALL_TABLE = 150
+# Under so many rows, a gain must exceed this share of the way down to its interval's end. On
+# samples of real tables, asking for less did worse at 30 rows, and asking for more from 60.
+CAUTION = {50: 1.0, SMALL_TABLE: 0.25}
 MAX_TOTAL_BIAS = 0.05
 Objection = Literal["small-gain", "small-table", "biased-total"]
 
@@ -55,7 +60,40 @@ class Ranking:
 
     @cached_property
     def recommended(self) -> str:
-        return next((name for name in self.ranked if not self.objection(name)), BASELINE)
+        """From the simplest kind of candidate up, the best of each must earn the place."""
+        kinds: dict[tuple[int, bool], list[str]] = {}
+        for name in self.ranked:
+            candidate = self.candidates[name]
+            kinds.setdefault((candidate.form.richness, candidate.treats), []).append(name)
+        pick = BASELINE
+        for kind in sorted(kinds):
+            earned = (n for n in kinds[kind] if not objection(self.gain(n, pick), self._rows))
+            if able := [name for name in earned if not self.objection(name)]:
+                alike = (n for n in able[1:] if self.gain(n, able[0]).verdict == "equivalent")
+                pick = min([able[0], *alike], key=lambda name: self.candidates[name].complexity)
+        return pick
+
+    def quoted_gain(self, name: str | None = None) -> Gain:
+        """That of the pick, or of another, allowing for its having been picked from many."""
+        name = name or self.recommended
+        return self.gain(name).less(self._optimism * (name != BASELINE))
+
+    @cached_property
+    def _optimism(self) -> float:
+        if self.gain(BASELINE).percent is None:
+            return 0.0
+        reference = self.scores.values(self.reference, self.metric.name)
+        errors = (self.scores.values(name, self.metric.name) for name in self.ranked)
+        gains = np.array([split_gains(reference, own) for own in errors])
+        return optimism(gains, self.scores.test_ratio)
+
+    def best(self, *treatments: str) -> str | None:
+        """The candidate with the lowest error among these remedies, in any form."""
+        return next((n for n in self.ranked if self.candidates[n].treatment in treatments), None)
+
+    @cached_property
+    def _rows(self) -> float:
+        return self.dataset.effective_rows
 
     @property
     def beats_constant(self) -> bool:
@@ -65,7 +103,7 @@ class Ranking:
         """Why a candidate may not replace raw, if it may not."""
         if (self.gain(name).percent or 0) < MARGIN:
             return "small-gain"
-        if why := objection(self.gain(name, over=BASELINE), self.dataset.rows):
+        if why := objection(self.gain(name, over=BASELINE), self._rows):
             return why
         if self.metric.aim != "mean" or abs(self.bias(name)) <= MAX_TOTAL_BIAS:
             return None
@@ -91,7 +129,9 @@ class Ranking:
         return 0.0 if ratio is None else ratio - 1
 
 
-def objection(gain: Gain, rows: int) -> Objection | None:
-    if gain.percent is None or gain.percent < MARGIN:
+def objection(gain: Gain, rows: float) -> Objection | None:
+    if gain.percent is None or gain.interval is None or gain.percent < MARGIN:
         return "small-gain"
-    return "small-table" if gain.verdict != "better" and rows < SMALL_TABLE else None
+    caution = next((share for limit, share in CAUTION.items() if rows < limit), 0.0)
+    doubt = caution * (gain.percent - gain.interval.low)
+    return "small-table" if gain.percent <= doubt else None

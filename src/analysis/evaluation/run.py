@@ -10,13 +10,13 @@ from typing import Any, TypeVar
 import numpy as np
 
 from analysis.data.dataset import Dataset
-from analysis.errors import InputError, check_choice
+from analysis.errors import InputError
 from analysis.evaluation.cache import cached, code_fingerprint
 from analysis.evaluation.engine import Experiment, Progress, evaluate
 from analysis.evaluation.ranking import Ranking
 from analysis.evaluation.scores import UNSCALED, Scores
 from analysis.evaluation.splits import Splits
-from analysis.models.candidates import BASELINE, Candidate, catalogue, chosen_candidates
+from analysis.models.candidates import BASELINE, Candidate, chosen_candidates
 from analysis.models.metrics import METRICS, shown_with
 from analysis.models.scalers import SCALERS
 from analysis.options import Options
@@ -37,14 +37,12 @@ class Run:
     # Given only to repeat a comparison on the same splits with fewer rows.
     splits: Splits | None = None
 
-    @cached_property
-    def catalogue(self) -> dict[str, Candidate]:
-        return catalogue(self.transforms)
+    def candidate(self, name: str) -> Candidate:
+        return Candidate.named(name, self.transforms)
 
     @property
     def pair(self) -> dict[str, Candidate]:
-        names = [name for name in (self.baseline, self.focus) if name is not None]
-        return {n: self.catalogue[check_choice("candidate", n, self.catalogue)] for n in names}
+        return {n: self.candidate(n) for n in (self.baseline, self.focus) if n is not None}
 
     @cached_property
     def experiment(self) -> Experiment:
@@ -54,8 +52,11 @@ class Run:
         """Only the candidates that `known` lacks are fitted."""
         metric = METRICS[self.options.metric]
         if why := metric.domain.obstacle(self.dataset.y):
-            raise InputError(f"{metric.label} cannot be used: {why}. Choose another metric.")
-        asked = chosen_candidates(self.options.candidates, metric, self.transforms)
+            raise InputError(
+                f"{metric.label} cannot be used: {why}. Use the metric '{metric.fallback}'."
+            )
+        forms = self.experiment.forms(self.options)
+        asked = chosen_candidates(self.options.candidates, forms, metric, self.transforms)
         wanted = asked | self.pair
         if known is None or metric.name not in known.table:
             scores = self._scores(wanted, progress)

@@ -1,6 +1,6 @@
 """The engine's one table of scores, and what can be read off it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +8,7 @@ import pandas as pd
 
 from analysis.errors import NotApplicableError, check_choice
 from analysis.evaluation.verdicts import Gain, paired_gain, standard_error
+from analysis.models.metrics import STANDARD
 
 # The training mean or median, whichever suits the metric, scored like a candidate.
 CONSTANT = "constant"
@@ -25,8 +26,10 @@ class Scores:
     """`table` has a row per split and candidate, and a column per metric."""
 
     table: pd.DataFrame
-    # The few squared errors that weigh most on a split, by candidate and position of the row.
+    # The few errors that weigh most on a split, by candidate and position of the row.
     largest: pd.DataFrame
+    # The metric that those are in.
+    traced: str
     skipped: dict[str, str]
     noise: float
     # Not where positive and negative targets all but cancel.
@@ -42,6 +45,7 @@ class Scores:
 
     def values(self, name: str, column: str) -> np.ndarray:
         """One per split."""
+        name = str(name).removesuffix("~plain")
         if name in self.skipped:
             raise NotApplicableError(f"'{name}' does not apply: {self.skipped[name]}.")
         rows = self.rows[check_choice("candidate", name, self.rows)]
@@ -55,8 +59,12 @@ class Scores:
 
     def gain(self, name: str, over: str, metric: str) -> Gain:
         reference, errors = self.values(over, metric), self.values(name, metric)
-        gain = paired_gain(reference, errors, self.test_ratio, self.noise)
+        gain = paired_gain(reference, errors, self.test_ratio, self.noise_in(metric))
         return Gain(gain.percent, gain.interval, "baseline") if name == over else gain
+
+    def noise_in(self, metric: str) -> float:
+        """`noise` is in the target's unit, and the other metrics are not."""
+        return self.noise if metric in STANDARD else 1e-9 * self.values(CONSTANT, metric).mean()
 
     def total_ratio(self, name: str) -> float | None:
         """Predicted over actual total."""
@@ -77,5 +85,6 @@ class Scores:
         table = pd.concat([self.table, other.table], ignore_index=True)
         table = table.drop_duplicates(["candidate", "split"], ignore_index=True)
         added = other.largest[~other.largest["candidate"].isin(list(self.rows))]
+        added = added if other.traced == self.traced else added[:0]
         largest = pd.concat([self.largest, added]) if len(added) else self.largest
-        return Scores(table, largest, self.skipped | other.skipped, self.noise, self.has_total)
+        return replace(self, table=table, largest=largest, skipped=self.skipped | other.skipped)

@@ -50,6 +50,13 @@ class Gain:
     interval: Interval | None
     verdict: Verdict
 
+    def less(self, points: float) -> "Gain":
+        """Lower by so many points, with the verdict that then follows."""
+        if self.percent is None or self.interval is None or not points:
+            return self
+        interval = Interval(*(end - points for end in self.interval))
+        return Gain(self.percent - points, interval, verdict_of(*interval))
+
     def brief(self) -> str:
         """For a table's cell, such as '+2.0 (−2.3 to 6.4)'."""
         return NONE if self.percent is None else f"{change(self.percent)} ({span(self.interval)})"
@@ -77,6 +84,21 @@ def paired_gain(reference: np.ndarray, errors: np.ndarray, test_ratio: float, no
     half = float(stdtrit(len(gains) - 1, 0.975)) * standard_error(gains, test_ratio)
     interval = Interval(mean - half, min(mean + half, 100.0))  # No error falls below zero.
     return Gain(mean, interval, verdict_of(*interval))
+
+
+def optimism(gains: np.ndarray, test_ratio: float) -> float:
+    """The points of gain that a winner owes to luck. `gains` has a row per candidate, best first.
+
+    This is the bootstrap's optimism (Efron 1983). Each draw takes so few splits that their mean
+    varies as much as that of a new table would, and its winner is then scored on all of them.
+    """
+    splits = gains.shape[1]
+    few = max(1, round(1 / (1 / splits + test_ratio)))
+    drawn = gains[:, np.random.default_rng(0).integers(splits, size=(2000, few))].mean(axis=2)
+    luck = drawn - gains.mean(axis=1, keepdims=True)
+    winners = np.take_along_axis(luck, drawn.argmax(axis=0)[None], axis=0)
+    # The best one's luck averages to nothing, and taking it off steadies the estimate.
+    return max(float((winners - luck[0]).mean()), 0.0)
 
 
 def verdict_of(low: float, high: float) -> Verdict:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from analysis.comparison import Comparison
+from analysis.evaluation.rivals import best_forms
 from analysis.evaluation.verdicts import split_gains
 from analysis.figures import style
 from analysis.figures.style import Picture, drawing, panels
@@ -24,8 +25,13 @@ def scored_pair(result: Comparison) -> list[str]:
 
 def scales(result: Comparison, names: Sequence[str]) -> list[str]:
     """The distinct scales on which these candidates fit the target, each as a candidate's name."""
-    found = (result.candidate(name) for name in names)
-    return list(dict.fromkeys(c.base.name if c.transforms else BASELINE for c in found))
+    found = (result.candidate(name).base for name in names)
+    # Only a transform that reads the inputs depends on their form.
+    kept = (
+        c.name if c.transform.reads_inputs else c.treatment if c.transforms else BASELINE
+        for c in found
+    )
+    return list(dict.fromkeys(kept))
 
 
 @drawing
@@ -36,7 +42,9 @@ def histograms(result: Comparison, names: Sequence[str] | None = None) -> Pictur
     for axes, name in zip(row, names, strict=True):
         style.histogram(axes, result.diagnostics.target(name), ink(result, name))
         axes.set_title(f"{name}: skewness {fixed(result.diagnostics.skewness(name))}")
-        target = style.label(result.target, result.dataset.unit if name == BASELINE else "")
+        target = style.label(
+            result.dataset.modelled, result.dataset.unit if name == BASELINE else ""
+        )
         axes.set_xlabel(result.candidate(name).transform.formula.format(target))
     row[0].set_ylabel("Rows")
     return figure
@@ -87,8 +95,11 @@ def fits(result: Comparison) -> Picture:
 
 @drawing
 def candidates(result: Comparison) -> Picture:
-    """Every candidate's gain over raw, with its 95% interval. Open dots use smearing."""
-    names, metrics = result.ranked, result.metrics
+    """The gain over raw of each remedy in its best form, with its 95% interval.
+
+    Open dots use smearing.
+    """
+    names, metrics = best_forms(result.ranking), result.metrics
     smeared = [name for name in names if result.candidate(name).smeared]
     figure, row = panels(1, len(metrics), 0.9 + 0.18 * len(names), sharey=True)
     for axes, metric in zip(row, metrics, strict=True):

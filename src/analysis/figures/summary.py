@@ -68,10 +68,12 @@ def heatmap(results: Results) -> Picture:
 
 
 def candidate_heatmap(results: Results, metric: str) -> Picture:
-    """Every candidate's gain over raw, by table."""
+    """The gain over raw of each remedy in its best form, by table."""
     views = [result.under("mae" if metric in STANDARD else metric) for result in results.values()]
     gains = [view.to_frame()[f"{metric}_gain"] for view in views]
-    ran = {name: None for column in gains for name in column.index if name != BASELINE}
+    shaped = any(name.startswith(f"{BASELINE}~") for column in gains for name in column.index)
+    gains = [column.groupby(lambda name: name.partition("~")[0]).max() for column in gains]
+    ran = {name: None for column in gains for name in column.index if name != BASELINE or shaped}
     names = [name for name in {**catalogue(), **ran} if name in ran] or [BASELINE]
     return gain_grid(np.array([column.reindex(names) for column in gains]), list(results), names)
 

@@ -19,24 +19,29 @@ class Profile:
     """On y over its geometric mean the Jacobian is 1, so only the residual sum matters."""
 
     def __init__(self, y: np.ndarray, linear: LeastSquares) -> None:
-        if len(y) <= linear.rank + 1:
+        if linear.weights is None and len(y) <= linear.rank + 1:
             raise NotApplicableError(
                 f"λ cannot be estimated: the inputs fit all {len(y)} sample rows exactly"
             )
-        self.scale = float(np.exp(np.log(y).mean()))
+        self.scale = float(np.exp(linear.mean(np.log(y))))
         self._logs = np.log(y / self.scale)
         self._linear = linear
         # Beyond this, exp(power × log y) squared overflows.
         self.limit = min(POWER_LIMIT, 300 / max(np.abs(self._logs).max(), 1))
+        # Repeated or weighted rows may be fitted exactly on any scale. Then only y can tell.
+        exact = -len(y) / 2 * np.log(1e-20 * (linear.inner(self._logs, self._logs) / len(y) or 1))
+        if min(map(self.log_likelihood, (0, self.limit / 3))) > exact:
+            self._linear = LeastSquares(np.zeros((len(y), 1)), linear.weights)
 
     def log_likelihood(self, power: float) -> float:
         values = of_logs(self._logs, power)
-        values = values - values.mean()
+        values = values - self._linear.mean(values)
         coordinates = self._linear.project(values)
-        total = values @ values
+        total = self._linear.inner(values, values)
         residual = total - coordinates @ coordinates
         if residual < 1e-6 * total:  # The subtraction has lost too many digits.
-            residual = np.sum((values - self._linear.expand(coordinates)) ** 2)
+            values -= self._linear.expand(coordinates)
+            residual = self._linear.inner(values, values)
         return -len(values) / 2 * float(np.log(max(residual, 1e-300) / len(values)))
 
     def best_power(self) -> float:

@@ -1,38 +1,46 @@
-"""The ways of treating a target that are compared, and where each one applies."""
+"""What is compared: a remedy for the target, and a form for the inputs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from analysis.errors import check_choice
-from analysis.models.learners import Learner
+from analysis.models.forms import FORMS, PLAIN, Form
+from analysis.models.learners import LEARNERS, Learner
 from analysis.models.losses import LOSSES, SQUARED, Loss
 from analysis.models.metrics import Metric
 from analysis.models.own_transforms import own_transforms
 from analysis.models.transforms import TRANSFORMS, Transform
+from analysis.text import listed, quoted
 
 BASELINE = "raw"
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """A transform with or without its correction, or else a loss."""
+    """A transform with or without its correction, or else a loss; and the inputs' form."""
 
     transform: Transform
     smeared: bool = False
     loss: Loss = SQUARED
+    form: Form = PLAIN
 
     @classmethod
     def named(cls, name: str, own: Mapping[str, Any] | None = None) -> "Candidate":
-        known = catalogue(own)
-        return known[check_choice("candidate", name, known)]
+        """From REMEDY or REMEDY~FORM. `own` holds a user's own transformers."""
+        known, (remedy, tilde, form) = catalogue(own), str(name).partition("~")
+        found = known[check_choice("candidate", remedy, known)]
+        return found.on(FORMS[check_choice("form of the inputs", form, FORMS)]) if tilde else found
+
+    def on(self, form: Form) -> "Candidate":
+        return replace(self, form=form)
 
     @property
     def transforms(self) -> bool:
         """Whether its transform is put on the target. That of a loss is a link, put on the mean."""
-        return self.loss == SQUARED
+        return self.loss.name == SQUARED.name
 
     @property
     def remedy(self) -> Transform | Loss:
@@ -40,12 +48,31 @@ class Candidate:
         return self.transform if self.transforms else self.loss
 
     @property
-    def name(self) -> str:
+    def treats(self) -> bool:
+        """Whether it is anything but least squares on the target as it is."""
+        return self.remedy.name != BASELINE
+
+    @property
+    def treatment(self) -> str:
+        """Its name on plain inputs."""
         return self.remedy.name + "+smearing" * self.smeared
 
     @property
+    def name(self) -> str:
+        return self.treatment + f"~{self.form.name}" * bool(self.form.richness)
+
+    @property
     def description(self) -> str:
-        return self.remedy.description + ", and correct the result to a mean" * self.smeared
+        return (
+            self.remedy.description
+            + ", and correct the result to a mean" * self.smeared
+            + f", with {self.form.description}" * bool(self.form.richness)
+        )
+
+    @property
+    def complexity(self) -> tuple[int, int]:
+        """How much there is to explain: first of the inputs, then of the target."""
+        return self.form.richness, self.remedy.complexity + self.smeared
 
     @property
     def aim(self) -> str:
@@ -59,12 +86,13 @@ class Candidate:
     def obstacle(self, y: np.ndarray, learner: Learner) -> str | None:
         """Why the candidate cannot run on this target with this model, if it cannot."""
         if self.loss not in learner.losses:
-            return "it is a linear model of its own, so it runs only beside 'linear'"
+            able = (quoted(name) for name, own in LEARNERS.items() if self.loss in own.losses)
+            return f"it has a loss of its own, which only {listed(able)} can fit"
         return self.remedy.domain.obstacle(y)
 
 
 def catalogue(own: Mapping[str, Any] | None = None) -> dict[str, Candidate]:
-    """Every candidate by name, in the standard order. `own` holds a user's own transformers."""
+    """Every remedy on plain inputs, by name, in the standard order."""
     taken = ["constant", *TRANSFORMS, *(loss.name for loss in LOSSES)]
     candidates = [
         Candidate(transform, smeared)
@@ -76,14 +104,26 @@ def catalogue(own: Mapping[str, Any] | None = None) -> dict[str, Candidate]:
 
 
 def chosen_candidates(
-    wanted: Iterable[str], metric: Metric, own: Mapping[str, Any]
+    wanted: Iterable[str], forms: Sequence[Form], metric: Metric, own: Mapping[str, Any]
 ) -> dict[str, Candidate]:
-    """Those named, beside the baseline. By default all, but for losses made for another metric."""
+    """The baseline, and those named: in each of `forms`, unless the name has its own.
+
+    By default all, but for losses made for another metric.
+    """
     known = catalogue(own)
-    # Names may come joined by commas, as on the command line.
-    names = [name.strip() for item in wanted for name in item.split(",")]
-    names = [check_choice("candidate", name, known) for name in names] or [
-        name for name, candidate in known.items() if candidate.loss.aim in ("mean", metric.aim)
-    ]
-    unnamed = set(own) - {known[name].base.name for name in names}
-    return {name: known[name] for name in known if name in (BASELINE, *names, *unnamed)}
+    names = [*wanted] or [n for n, c in known.items() if c.loss.aim in ("mean", metric.aim)]
+    named = {name: Candidate.named(name, own) for name in names}
+    unnamed = set(own) - {candidate.remedy.name for candidate in named.values()}
+    crossed = {BASELINE, *unnamed, *(name for name in named if "~" not in name)}
+    exact = {BASELINE, *(candidate.name for name, candidate in named.items() if "~" in name)}
+    every = (candidate.on(form) for form in FORMS.values() for candidate in known.values())
+    return {
+        c.name: c for c in every if c.name in exact or (c.form in forms and c.treatment in crossed)
+    }
+
+
+def by_form(candidates: Iterable[Candidate]) -> dict[Form, list[Candidate]]:
+    groups: dict[Form, list[Candidate]] = {}
+    for candidate in candidates:
+        groups.setdefault(candidate.form, []).append(candidate)
+    return groups

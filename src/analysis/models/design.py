@@ -49,7 +49,9 @@ class Design:
         patterns = None if self.table is None else self.patterns[rows]
         return replace(self, columns=self.columns.take(rows, axis=1), patterns=patterns)
 
-    def means(self) -> np.ndarray:
+    def means(self, weights: np.ndarray | None = None) -> np.ndarray:
+        if weights is not None:
+            return self.dot(weights) / weights.sum()
         means = self.columns.mean(axis=1)
         return (
             means if self.table is None else np.append(means, self.table @ self._sums() / self.rows)

@@ -1,14 +1,18 @@
 """From clean columns to a design matrix, with everything learned from training rows."""
 
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from analysis.models import weights as weighted
 from analysis.models.design import Design
+from analysis.models.forms import PLAIN, Form, Shape
+from analysis.models.sample import Sample
 from analysis.models.scalers import SCALERS
+from analysis.models.weights import Weights
 
 MAX_LEVELS = 100
 
@@ -87,41 +91,78 @@ class _Dummies:
 
 @dataclass
 class Encoder:
-    """Fills gaps with medians, scales the numbers, and turns categories into 0/1 columns."""
+    """Fills gaps with medians, shapes and scales numbers, and makes 0/1 columns of categories."""
 
     scaler: str
     penalised: bool
     pool_rare: bool
     # For a user's pipeline that picks its columns by name, and encodes the categories itself.
     by_name: bool = False
+    form: Form = PLAIN
+    # The inputs that count days.
+    dates: tuple[str, ...] = ()
 
-    def fit_transform(self, columns: Columns, *, keep: bool = False) -> Any:
-        """Learn from these rows and encode them. `keep` readies the encoder for other tables."""
-        self._scalers = SCALERS[self.scaler].build(self.penalised)
+    def learn(self, sample: Sample, keep: bool) -> np.ndarray:
+        """The fills, the levels and the shape. Returns the numbers with their gaps filled."""
+        columns = sample.inputs
         self._fills = {
-            name: np.nan_to_num(pd.Series(values[columns.rows]).dropna().median())
+            name: _fill(values[columns.rows], sample.weights)
             for name, values in columns.numbers.items()
             if keep or name in columns.with_gaps
         }
-        return self.transform(columns, fit=True)
+        self._learn_levels(columns)
+        numbers = self._numbers(columns)
+        self.shape = Shape.learn(
+            max(self.form, SCALERS[self.scaler].form),
+            replace(sample, inputs=numbers),
+            [place for place, name in enumerate(columns.numbers) if name in self.dates],
+            lambda rows: self._design(np.empty((0, len(rows))), columns.take(rows)).dense(),
+        )
+        return numbers
 
-    def transform(self, columns: Columns, *, fit: bool = False) -> Any:
-        rows = columns.rows
-        numbers = np.empty((len(columns.numbers), len(rows)))
+    def fit_transform(self, sample: Sample, *, keep: bool = False) -> Any:
+        """Learn from these rows and encode them. `keep` readies the encoder for other tables."""
+        numbers = self.learn(sample, keep)
+        numbers, self._scalers = self.shape(numbers), SCALERS[self.scaler].build(self.penalised)
+        for step in self._scalers if len(numbers) else ():
+            numbers[:] = np.asarray(step.fit_transform(numbers.T)).T
+        return self._joined(numbers, sample.inputs)
+
+    def transform(self, columns: Columns) -> Any:
+        numbers = self.shape(self._numbers(columns))
+        for step in self._scalers if len(numbers) else ():
+            numbers[:] = np.asarray(step.transform(numbers.T)).T
+        return self._joined(numbers, columns)
+
+    def _learn_levels(self, columns: Columns) -> None:
+        self._dummies = {}
+        if columns.levels:
+            sizes = np.bincount(columns.patterns.take(columns.rows))
+            for name, levels in columns.levels.items():
+                codes = columns.pattern_codes[name][: len(sizes)]
+                self._dummies[name] = _Dummies.of(levels, codes, sizes, self.pool_rare)
+
+    def _numbers(self, columns: Columns) -> np.ndarray:
+        numbers = np.empty((len(columns.numbers), len(columns.rows)))
         for out, (name, values) in zip(numbers, columns.numbers.items(), strict=True):
-            values.take(rows, out=out, mode="clip")
+            values.take(columns.rows, out=out, mode="clip")
             if name in columns.with_gaps:
                 out[np.isnan(out)] = self._fills[name]
-        for scaler in self._scalers if len(numbers) else ():
-            numbers[:] = np.asarray(
-                (scaler.fit_transform if fit else scaler.transform)(numbers.T)
-            ).T
+        return numbers
+
+    def _joined(self, numbers: np.ndarray, columns: Columns) -> Any:
+        rows = columns.rows
         if self.by_name:
-            named: dict[str, Any] = dict(zip(columns.numbers, numbers, strict=True))
+            added = self.shape.names([*columns.numbers])[len(columns.numbers) :]
+            named: dict[str, Any] = dict(zip([*columns.numbers, *added], numbers, strict=True))
             for name, levels in columns.levels.items():
                 places = columns.pattern_codes[name][columns.patterns[rows]]
                 named[name] = levels.insert(0, "missing").take(places)
-            return pd.DataFrame(named)[columns.names]
+            return pd.DataFrame(named)[columns.names + added]
+        return self._design(numbers, columns)
+
+    def _design(self, numbers: np.ndarray, columns: Columns) -> Design:
+        rows = columns.rows
         if not columns.levels:
             return Design(numbers)
 
@@ -129,14 +170,14 @@ class Encoder:
         sizes = np.bincount(patterns)
         present = np.flatnonzero(sizes)
         codes = {name: known[present] for name, known in columns.pattern_codes.items()}
-        if fit:
-            self._dummies = {
-                name: _Dummies.of(levels, codes[name], sizes[present], self.pool_rare)
-                for name, levels in columns.levels.items()
-            }
         parts = [self._dummies[n].encode(codes[n], levels) for n, levels in columns.levels.items()]
         table = np.vstack(parts, dtype=float)
         design = Design(numbers, table, (np.cumsum(sizes > 0) - 1).take(patterns))
         # The table pays only when it is short and stands for most of the columns.
         pays = len(table) >= len(numbers) and len(present) * 10 <= len(rows)
         return design if pays else Design(design.dense())
+
+
+def _fill(values: np.ndarray, weights: Weights) -> float:
+    known = ~np.isnan(values)
+    return weighted.median(values[known], weighted.part(weights, known)) if known.any() else 0.0

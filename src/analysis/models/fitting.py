@@ -58,7 +58,9 @@ class Recipe:
     def fit(
         self, sample: Sample, candidates: Sequence[Candidate], learned: Mapping[str, Transform] = {}
     ) -> Fits:
-        """Transforms in `learned`, by candidate, are used as they are and not learned again."""
+        """The inputs are in the candidates' form already. Transforms in `learned`, by remedy, are
+        used as they are.
+        """
         trainer, y = self.learner.trainer(sample, self.seed), sample.y
         bounds = Bounds.of(y, self.clip)
         skipped = {c.name: why for c in candidates if (why := c.obstacle(y, self.learner))}
@@ -67,12 +69,15 @@ class Recipe:
             families.setdefault(candidate.remedy.name, []).append(candidate)
 
         def fit_family(name: str, family: list[Candidate]) -> None:
-            transform = learned.get(name) or family[0].transform.fit(y, lambda: trainer.linear)
+            transform = learned.get(name) or family[0].transform.fit(
+                y, lambda: trainer.linear, sample.weights
+            )
             target = transform.forward(y) if family[0].transforms else y
             model = trainer.fit(target, family[0].loss)
             parts = [FittedCandidate(member, transform, bounds, len(models)) for member in family]
             for place in (place for place, member in enumerate(family) if member.smeared):
-                smearing = transform.smearing(trainer.residuals(model, target), y, bounds)
+                residuals, weights = trainer.residuals(model, target)
+                smearing = transform.smearing(residuals, y, bounds, weights)
                 parts[place] = replace(parts[place], smearing=smearing)
             models.append(model)
             fitted.update({part.candidate.name: part for part in parts})

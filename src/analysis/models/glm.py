@@ -12,7 +12,7 @@ TOLERANCE = 1e-11
 
 def fit_glm(linear: LeastSquares, y: np.ndarray, variance_power: int) -> np.ndarray:
     """The fit to log E[y], in the coordinates of `linear`."""
-    scale = y.mean()
+    scale = linear.mean(y)
     if scale == 0:
         raise NotApplicableError("the target is zero in every training row")
     y = y / scale
@@ -21,14 +21,14 @@ def fit_glm(linear: LeastSquares, y: np.ndarray, variance_power: int) -> np.ndar
         """The mean negative log-likelihood, and its curvature on each row."""
         if variance_power == 1:
             means = np.exp(scores)
-            return float(means.sum() - y @ scores) / len(y), means
+            return linear.mean(means) - linear.inner(y, scores) / len(y), means
         ratios = y * np.exp(-scores)
-        return float(ratios.sum() + scores.sum()) / len(y), ratios
+        return linear.mean(ratios) + linear.mean(scores), ratios
 
     # Start from least squares on the log, moved so that it is unbiased for the mean.
     solution = linear.solve(np.log(y if y.min() > 1e-4 else y + 0.1))
     scores = linear.fitted(solution)
-    shift = np.log(evaluate(scores)[1].mean()) * (-1 if variance_power == 1 else 1)
+    shift = np.log(linear.mean(evaluate(scores)[1])) * (-1 if variance_power == 1 else 1)
     solution[0] += shift
     scores += shift
     loss, weights = evaluate(scores)

@@ -12,11 +12,8 @@ import numpy as np
 
 from analysis.errors import check_choice
 from analysis.models.losses import LOSSES, SQUARED, Loss
-from analysis.models.sample import Sample
-from analysis.models.training import EstimatorTrainer, LinearTrainer, Trainer
-
-# Makes a scikit-learn estimator, not yet fitted, for these training rows and this seed.
-Builder = Callable[[Sample, int], Any]
+from analysis.models.sample import FOLDS, Sample
+from analysis.models.training import Builder, EstimatorTrainer, LinearTrainer, Trainer
 
 
 @dataclass(frozen=True)
@@ -31,6 +28,8 @@ class Learner:
     penalised: bool = False
     # Whether it uses only the order of an input's values, so that no scaler can help it.
     ranks_inputs: bool = False
+    # Whether its fit is mostly Python, which threads cannot run side by side.
+    holds_interpreter: bool = False
 
     @classmethod
     def of(cls, model: Any) -> "Learner":
@@ -52,9 +51,9 @@ def is_least_squares(model: Any) -> bool:
     return repr(model) == "LinearRegression()" and type(model).__module__.startswith("sklearn.")
 
 
-def learner(**traits: Any) -> Callable[[Builder], Builder]:
+def learner(smearing_folds: int = FOLDS, **traits: Any) -> Callable[[Builder], Builder]:
     def register(build: Builder) -> Builder:
-        trainer = partial(EstimatorTrainer, build, standardised=True)
+        trainer = partial(EstimatorTrainer, build, standardised=True, folds=smearing_folds)
         LEARNERS[build.__name__] = Learner(build.__name__, trainer, **traits)
         return build
 
@@ -62,31 +61,38 @@ def learner(**traits: Any) -> Callable[[Builder], Builder]:
 
 
 @learner(penalised=True)
-def ridge(sample: Sample, seed: int) -> Any:
+def ridge(sample: Sample, seed: int, loss: Loss) -> Any:
     from sklearn.linear_model import RidgeCV
 
     return RidgeCV(np.logspace(-4, 5, 19))
 
 
 @learner(penalised=True)
-def lasso(sample: Sample, seed: int) -> Any:
+def lasso(sample: Sample, seed: int, loss: Loss) -> Any:
     from sklearn.linear_model import LassoCV
 
     return LassoCV(eps=1e-4, alphas=40, cv=sample.folds(seed), max_iter=3000)
 
 
 @learner(memorises=True, ranks_inputs=True)
-def tree(sample: Sample, seed: int) -> Any:
+def tree(sample: Sample, seed: int, loss: Loss) -> Any:
     from sklearn.tree import DecisionTreeRegressor
 
     return _on_standard_inputs(DecisionTreeRegressor(min_samples_leaf=5, random_state=seed))
 
 
 @learner(memorises=True, ranks_inputs=True)
-def forest(sample: Sample, seed: int) -> Any:
+def forest(sample: Sample, seed: int, loss: Loss) -> Any:
     from sklearn.ensemble import RandomForestRegressor
 
     return _on_standard_inputs(RandomForestRegressor(min_samples_leaf=2, random_state=seed))
+
+
+@learner(2, losses=LINEAR.losses, memorises=True, ranks_inputs=True, holds_interpreter=True)
+def boosting(sample: Sample, seed: int, loss: Loss) -> Any:
+    from analysis.models.boosting import Boosting
+
+    return Boosting(loss.boosted, seed)
 
 
 def _on_standard_inputs(trees: Any) -> Any:
@@ -97,7 +103,7 @@ def _on_standard_inputs(trees: Any) -> Any:
     return make_pipeline(StandardScaler(), trees)
 
 
-def _clone(model: Any, sample: Sample, seed: int) -> Any:
+def _clone(model: Any, sample: Sample, seed: int, loss: Loss) -> Any:
     from sklearn.base import clone
 
     return clone(model)

@@ -9,6 +9,7 @@ import numpy as np
 from analysis.models.glm import fit_glm
 from analysis.models.least_squares import LeastSquares
 from analysis.models.median import fit_median
+from analysis.models.metrics import METRICS
 from analysis.models.targets import Domain
 from analysis.models.transforms import Log, Raw, Transform
 
@@ -20,22 +21,37 @@ class Loss:
     colour: str
     # The linear model's fit, in the coordinates of the shared factorisation.
     solve: Callable[[LeastSquares, np.ndarray], np.ndarray] = field(compare=False)
+    # Its name in scikit-learn's boosting.
+    boosted: str
     aim: str = "mean"
     domain: Domain = Domain.ANY
     link: Transform = field(default=Raw(), compare=False)
     # The variance is taken to be proportional to the mean raised to this power.
     variance_power: int | None = None
+    # Whether each row's weight is divided by its target.
+    relative: bool = False
+    complexity = Log.complexity + 1
 
 
 def _glm(name: str, title: str, colour: str, domain: Domain, power: int) -> Loss:
     solve = partial(fit_glm, variance_power=power)
     description = f"{title} regression with a log link"
-    return Loss(name, description, colour, solve, "mean", domain, Log(), power)
+    return Loss(name, description, colour, solve, name, "mean", domain, Log(), power)
 
 
-SQUARED = Loss("squared", "least squares", "", LeastSquares.solve)
+SQUARED = Loss("squared", "least squares", "", LeastSquares.solve, "squared_error")
+_ABSOLUTE = fit_median, "absolute_error"
 LOSSES = (
     _glm("poisson", "Poisson", "#d55e00", Domain.NON_NEGATIVE, 1),
     _glm("gamma", "gamma", "#e69f00", Domain.POSITIVE, 2),
-    Loss("median", "median regression on the raw target", "#332288", fit_median, "median"),
+    Loss("median", "median regression on the raw target", "#332288", *_ABSOLUTE, "median"),
+    Loss(
+        "relative",
+        "the least percentage error on the raw target",
+        "#999933",
+        *_ABSOLUTE,
+        METRICS["mape"].aim,
+        Domain.POSITIVE,
+        relative=True,
+    ),
 )

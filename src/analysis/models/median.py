@@ -21,7 +21,7 @@ def fit_median(linear: LeastSquares, y: np.ndarray) -> np.ndarray:
     """
     start = linear.solve(y)
     residuals = y - linear.fitted(start)
-    scale = np.abs(residuals).mean()
+    scale = linear.mean(np.abs(residuals))
     if scale <= 1e-13 * np.abs(y).max():
         return start
     residuals /= scale
@@ -31,7 +31,7 @@ def fit_median(linear: LeastSquares, y: np.ndarray) -> np.ndarray:
     under = over - residuals
 
     for _ in range(MAX_STEPS):
-        gap = float(a @ under + b @ over)
+        gap = linear.inner(a, under) + linear.inner(b, over)
         if gap < TOLERANCE * len(y):
             return start + scale * solution
         under_rate, over_rate = under / a, over / b
@@ -49,8 +49,8 @@ def fit_median(linear: LeastSquares, y: np.ndarray) -> np.ndarray:
             primal = _longest_step(-(move / a).min(), (move / b).max())
             dual = _longest_step(-(move_under / under).min(), -(move_over / over).min())
             if not correcting:
-                reached = (a + primal * move) @ (under + dual * move_under)
-                reached += (b - primal * move) @ (over + dual * move_over)
+                reached = linear.inner(a + primal * move, under + dual * move_under)
+                reached += linear.inner(b - primal * move, over + dual * move_over)
                 barrier = (reached / gap) ** 3 * gap / (2 * len(y))
                 aim_under = (barrier - move * move_under) / a - under
                 aim_over = (barrier + move * move_over) / b - over

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from analysis.models import weights as weighted
 from analysis.models.sample import Sample
 from analysis.models.targets import Domain
-
-Values = Callable[..., np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -16,31 +15,86 @@ class Metric:
     name: str
     # Whom it serves, to follow the word "for".
     purpose: str
-    # What a prediction must be to score best, and that statistic of a training target.
+    # What a prediction must be to score best, and that statistic of the training rows.
     aim: str
-    best_constant: Values
-    # Each row's error from (actual, predicted), and the score from the mean of those.
-    errors: Values
-    finish: Callable[[float], float] = float
+    constant: Callable[[Sample], float]
+    # Each row's error from (actual, predicted). The score is their weighted mean, or its root.
+    errors: Callable[[np.ndarray, np.ndarray], np.ndarray]
+    root: bool = False
     domain: Domain = Domain.ANY
+    # The remedy that aims at it, and the metric for a target outside its domain.
+    rival: str = "raw"
+    fallback: str = "rmse"
+    # Predictions count as at least this share of the training mean.
+    floor: float = 0.0
 
     @property
     def label(self) -> str:
-        return self.name.upper()
+        return self.name.upper() if len(self.name) <= 5 else self.name
 
-    def score(self, test: Sample, predicted: np.ndarray) -> float:
-        return self.finish(self.errors(test.y, predicted).mean())
+    def row_errors(self, train: Sample, test: Sample, predicted: np.ndarray | float) -> np.ndarray:
+        """Weighted so that their mean is the score, before any root. Rates count as totals."""
+        if self.floor:
+            predicted = np.maximum(predicted, self.floor * _mean(train) or np.finfo(float).tiny)
+        errors = self.errors(test.totals(test.y), test.totals(np.asarray(predicted)))
+        return errors if test.case_weights is None else errors * test.case_weights
 
-    def constant(self, train: Sample) -> np.ndarray:
-        """The best prediction that ignores the inputs."""
-        return self.best_constant(train.y)
+    def score(self, row_errors: np.ndarray) -> float:
+        return float(np.sqrt(row_errors.mean()) if self.root else row_errors.mean())
+
+
+def _mean(rows: Sample) -> float:
+    return weighted.mean(rows.y, rows.weights)
+
+
+def _deviance(y: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    from scipy.special import kl_div
+
+    return 2 * kl_div(y, predicted)
 
 
 METRICS = {
     metric.name: metric
     for metric in (
-        Metric("rmse", "means and totals", "mean", np.mean, lambda y, p: (y - p) ** 2, np.sqrt),
-        Metric("mae", "typical cases", "median", np.median, lambda y, p: np.abs(y - p)),
+        Metric("rmse", "means and totals", "mean", _mean, lambda y, p: (y - p) ** 2, root=True),
+        Metric(
+            "mae",
+            "typical cases",
+            "median",
+            lambda rows: weighted.median(rows.y, rows.weights),
+            lambda y, p: np.abs(y - p),
+            rival="median",
+        ),
+        Metric(
+            "rmsle",
+            "errors as ratios",
+            "geometric mean",
+            lambda rows: np.expm1(weighted.mean(np.log1p(rows.y), rows.weights)),
+            lambda y, p: (np.log1p(y) - np.log1p(p)) ** 2,
+            root=True,
+            domain=Domain.NON_NEGATIVE,
+            rival="log1p",
+        ),
+        Metric(
+            "mape",
+            "errors in percent",
+            "median weighted by 1 / y",
+            lambda rows: weighted.median(rows.y, rows.relative_weights),
+            lambda y, p: np.abs(y - p) / y,
+            domain=Domain.POSITIVE,
+            rival="relative",
+            fallback="mae",
+        ),
+        Metric(
+            "deviance",
+            "counts and rates",
+            "mean",
+            _mean,
+            _deviance,
+            domain=Domain.NON_NEGATIVE,
+            rival="poisson",
+            floor=0.001,
+        ),
     )
 }
 # Every comparison is scored by these, and by the one that it is judged by.

@@ -10,6 +10,7 @@ import numpy as np
 
 from analysis.errors import InputError, NotApplicableError
 from analysis.models.transforms import LinearModel, Transform
+from analysis.models.weights import Weights
 from analysis.text import brief, quoted
 
 # From Paul Tol's muted set: unlike the built-in candidates' colours, and safe beside them.
@@ -27,10 +28,13 @@ class OwnTransform(Transform):
     sign: float = 1.0
     middle: float = 0.0
 
-    def fit(self, y: np.ndarray, linear: LinearModel) -> "OwnTransform":
+    def fit(self, y: np.ndarray, linear: LinearModel, weights: Weights = None) -> "OwnTransform":
         from sklearn.base import clone
+        from sklearn.utils.validation import has_fit_parameter
 
-        fitted = replace(self, transformer=clone(self.transformer).fit(y[:, None]))
+        takes = weights is not None and has_fit_parameter(self.transformer, "sample_weight")
+        given = {"sample_weight": weights} if takes else {}
+        fitted = replace(self, transformer=clone(self.transformer).fit(y[:, None], **given))
         values = np.unique(y)
         z = fitted.forward(values)
         if not np.isfinite(z).all():

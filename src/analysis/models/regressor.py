@@ -1,6 +1,7 @@
 """Any candidate as a scikit-learn regressor."""
 
 import warnings
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -9,12 +10,14 @@ from sklearn.utils import Tags, check_array, check_consistent_length, column_or_
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from analysis.errors import ClippedPredictionWarning, InputError, NotApplicableError, check_choice
-from analysis.models.candidates import BASELINE, Candidate, catalogue
-from analysis.models.conformal import calibrate
+from analysis.models.candidates import BASELINE, Candidate
 from analysis.models.fitting import FittedCandidate, Recipe
+from analysis.models.forms import PLAIN, Shape
+from analysis.models.intervals import calibrate
 from analysis.models.learners import LINEAR, Learner, is_least_squares
-from analysis.models.sample import Sample
+from analysis.models.sample import checked_amounts, weighed_sample
 from analysis.models.targets import CLIPS, Domain
+from analysis.models.weights import Weights
 from analysis.text import brief, counted, quoted
 
 
@@ -24,10 +27,10 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
     Parameters
     ----------
     regressor : estimator, model name or None
-        Any scikit-learn regressor, or one of skewlab's model names. None is least squares,
-        which is the only model that `poisson`, `gamma` and `median` go with.
+        Any scikit-learn regressor, or one of skewlab's model names. None is least squares.
+        `poisson`, `gamma`, `median` and `relative` go only with that, or with "boosting".
     method : str
-        A candidate's name, such as "log+smearing".
+        A candidate's name, such as "log+smearing" or "poisson~curved".
     clip : "wide" or "range"
         Predictions are capped at the training range, widened by its own width or not.
     intervals : bool
@@ -61,8 +64,20 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
         self.random_state = random_state
         self.transforms = transforms
 
-    def fit(self, X: Any, y: Any, *, groups: Any = None, times: Any = None) -> Self:
-        """`groups` or `times`, one per row, shape the inner folds."""
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        *,
+        exposure: Any = None,
+        groups: Any = None,
+        times: Any = None,
+    ) -> Self:
+        """Each keyword has one value per row. `groups` or `times` shape the inner folds.
+
+        With an `exposure`, the model is of y per unit of it, and predicting needs one too.
+        """
         candidate = self._candidate()
         check_choice("clip", self.clip, CLIPS)
         if y is None:
@@ -71,11 +86,16 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
         self.target_name_ = "the target" if getattr(y, "name", None) is None else quoted(y.name)
         y = column_or_1d(check_array(y, ensure_2d=False, dtype=float, input_name="y"), warn=True)
         check_consistent_length(X, y, groups, times)
+        keys = {"groups": groups, "times": times}
+        keys = {name: np.asarray(key) for name, key in keys.items() if key is not None}
+        sample = weighed_sample(X, y, sample_weight, exposure, **keys)
+        self.needs_exposure_ = exposure is not None
+        self.shape_ = Shape()
+        if candidate.form != PLAIN:
+            self.shape_ = Shape.learn(candidate.form, replace(sample, inputs=sample.inputs.T))
+            sample = replace(sample, inputs=self.shape_(sample.inputs.T).T)
 
         recipe = Recipe(Learner.of(self._model()), self.clip, self.random_state)
-        sample = Sample(
-            X, y, *(None if key is None else np.asarray(key) for key in (groups, times))
-        )
         self.fits_ = fits = recipe.fit(sample, [candidate])
         name = candidate.name
         if fits.skipped:
@@ -85,14 +105,15 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
             fits.candidates[name].bounds,
         )
         estimators = getattr(fits.predictor, "fits", None)
-        self.regressor_ = estimators[0][0] if estimators else fits.predictor
+        self.regressor_ = estimators[0].estimator if estimators else fits.predictor
         self.calibration_ = calibrate(fits, sample, recipe)[name] if self.intervals else None
         return self
 
-    def predict(self, X: Any) -> np.ndarray:
-        """Predictions on the target's own scale, within the caps."""
+    def predict(self, X: Any, exposure: Any = None) -> np.ndarray:
+        """Predictions on the target's own scale. The caps hold it, or with exposure its rate."""
         candidate, scores = self._scores(X)
-        values = candidate.uncapped(scores)
+        values, exposure = candidate.uncapped(scores), self._exposure(exposure, len(scores))
+        subject = self.target_name_ + " per unit of exposure" * self.needs_exposure_
         slack = 1e-9 * max(map(abs, self.bounds_))
         beyond = {
             "lower": values < self.bounds_.low - slack,
@@ -102,19 +123,22 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
             if len(rows := np.flatnonzero(capped)):
                 first = brief(values[rows[0]]) if np.isfinite(values[rows[0]]) else "off the scale"
                 message = (
-                    f"For {self.target_name_}, {counted(len(rows), 'prediction')} hit the {side} "
+                    f"For {subject}, {counted(len(rows), 'prediction')} hit the {side} "
                     f"cap of {brief(cap)}: that of row {rows[0] + 1} would be {first}. The model "
                     "reaches beyond the targets that it was trained on."
                 )
                 warnings.warn(message, ClippedPredictionWarning, stacklevel=2)
-        return np.clip(values, *candidate.bounds)
+        return np.clip(values, *candidate.bounds) * (1.0 if exposure is None else exposure)
 
-    def predict_interval(self, X: Any, level: float = 0.9) -> np.ndarray:
+    def predict_interval(self, X: Any, level: float = 0.9, exposure: Any = None) -> np.ndarray:
         """Lower and upper bounds, in two columns, that hold `level` of new targets."""
         candidate, scores = self._scores(X)
         if self.calibration_ is None:
             raise InputError("Prediction intervals need a model fitted with intervals=True.")
-        ends = self.calibration_.interval(candidate, scores, level)
+        exposure = self._exposure(exposure, len(scores))
+        # With no exposure the total is zero, whatever the rate's bounds.
+        some = None if exposure is None else np.where(exposure > 0, exposure, 1.0)
+        ends = self.calibration_.interval(candidate, scores, level, some)
         if not self.calibration_.supports(level):
             message = f"There were too few rows for level={level}, so the bounds are the caps."
             warnings.warn(message, stacklevel=2)
@@ -124,11 +148,21 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
                 f"{counted(squeezed, 'interval')} lay wholly beyond a cap, and cannot be trusted."
             )
             warnings.warn(message, ClippedPredictionWarning, stacklevel=2)
-        return ends
+        return ends if exposure is None else ends * exposure[:, None]
+
+    def _exposure(self, exposure: Any, rows: int) -> Weights:
+        if self.needs_exposure_ and exposure is None:
+            raise InputError("The model was fitted with an exposure, so predicting needs one too.")
+        if exposure is not None and not self.needs_exposure_:
+            raise InputError("The model was fitted with no exposure, so it cannot use one.")
+        return checked_amounts(exposure, "exposure", rows)
 
     def _scores(self, X: Any) -> tuple[FittedCandidate, np.ndarray]:
         check_is_fitted(self, "bounds_")
-        [(_, candidate, scores)] = self.fits_.scores(self._checked(X, reset=False))
+        X = self._checked(X, reset=False)
+        [(_, candidate, scores)] = self.fits_.scores(
+            self.shape_(X.T).T if self.shape_ != Shape() else X
+        )
         return candidate, scores
 
     def _candidate(self) -> Candidate:
@@ -140,7 +174,7 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
 
     def _checked(self, X: Any, *, reset: bool) -> Any:
         """A user's own regressor gets its inputs untouched, so it may take text or gaps."""
-        if isinstance(self._model(), str):
+        if isinstance(self._model(), str) or self._candidate().form != PLAIN:
             return validate_data(self, X, reset=reset, dtype=np.float64)
         if not hasattr(X, "shape"):
             X = np.asarray(X)
@@ -151,10 +185,11 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        candidate = catalogue(self.transforms).get(self.method)
-        if candidate is None:
+        try:
+            candidate = self._candidate()
+        except InputError:  # It is for `fit` to say so.
             return tags
-        if hasattr(self._model(), "__sklearn_tags__"):
+        if hasattr(self._model(), "__sklearn_tags__") and candidate.form == PLAIN:
             inner = get_tags(self.regressor).input_tags
             tags.input_tags.sparse = inner.sparse
             tags.input_tags.allow_nan = inner.allow_nan and not candidate.transform.reads_inputs

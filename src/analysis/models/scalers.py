@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any
 
-import numpy as np
+from analysis.models.forms import LOGGED, PLAIN, Form
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,8 @@ class Scaler:
     levels_sizes: bool = True
     # Whether it changes what a straight line can fit.
     bends: bool = False
+    # The least form that it gives the inputs.
+    form: Form = PLAIN
 
     def build(self, penalised: bool) -> list[Any]:
         extra = SCALERS["standard"].steps if penalised and not self.levels_sizes else ()
@@ -38,16 +40,5 @@ SCALERS = {
     "tanh": Scaler(
         "tanh of the value over the column’s mean size", (_OURS + "TanhScaler",), bends=True
     ),
-    "log": Scaler(
-        "Logged, if non-negative with skewness above 1", (_OURS + "LogScaler",), False, True
-    ),
+    "log": Scaler("Logged, if non-negative with skewness above 1", (), False, True, LOGGED),
 }
-
-
-def gains_from_log(values: np.ndarray) -> bool:
-    """Whether the `log` scaler takes this input: non-negative, skewed, and not just two values."""
-    import pandas as pd
-
-    column = pd.Series(values, copy=False)
-    low, high = column.min(), column.max()
-    return bool(low >= 0 and column.skew() > 1 and ((values > low) & (values < high)).any())

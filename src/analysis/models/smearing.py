@@ -4,12 +4,13 @@ The direct sum costs training rows × predicted rows. Each form here is linear i
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 import numpy as np
 
 from analysis.models.targets import Bounds
+from analysis.models.weights import Weights
 
 Smearing = Callable[[np.ndarray], np.ndarray]
 
@@ -43,21 +44,21 @@ class ExpectedSquare:
     """Exact: running sums give the mean of (z + e)² over the terms that are not negative."""
 
     descending: np.ndarray
-    sums: np.ndarray
-    squares: np.ndarray
+    # The running sums of the weights, and of the weighted residuals and their squares.
+    moments: np.ndarray
     low: float
 
     @classmethod
-    def build(cls, residuals: np.ndarray, low: float) -> Self:
-        ordered = np.sort(residuals)[::-1]
-        padded = np.append(0.0, ordered)
-        return cls(ordered, np.cumsum(padded), np.cumsum(padded**2), low)
+    def build(cls, residuals: np.ndarray, weights: Weights, low: float) -> Self:
+        ordered, shares = (values[::-1] for values in _sorted(residuals, weights))
+        moments, sums = np.zeros((3, len(ordered) + 1)), shares * ordered
+        for row, terms in zip(moments, (shares, sums, sums * ordered), strict=True):
+            terms.cumsum(out=row[1:])
+        return cls(ordered, moments, low)
 
     def __call__(self, z: np.ndarray) -> np.ndarray:
-        count = len(self.descending)
-        inside = np.searchsorted(-self.descending, z, side="right")
-        total = inside * z * z + 2 * z * self.sums[inside] + self.squares[inside]
-        return (total + (count - inside) * self.low) / count
+        share, sums, squares = self.moments[:, np.searchsorted(-self.descending, z, "right")]
+        return share * z * z + 2 * z * sums + squares + (1 - share) * self.low
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +73,7 @@ class Tabulated:
 
     inverse: Smearing
     nodes: np.ndarray
-    weights: np.ndarray
+    shares: np.ndarray
     bounds: Bounds
     cap_terms: bool
     table: tuple[np.ndarray, np.ndarray] | None = None
@@ -82,17 +83,17 @@ class Tabulated:
         cls,
         inverse: Smearing,
         residuals: np.ndarray,
+        weights: Weights,
         grid: np.ndarray,
         bounds: Bounds,
         cap_terms: bool = False,
         bins: int = 48,
     ) -> Self:
-        count = len(residuals)
-        if count <= cls.EXACT_UP_TO:
-            return cls(inverse, residuals, np.full(count, 1 / count), bounds, cap_terms)
-        nodes, weights = _summary(residuals, bins)
-        direct = cls(inverse, nodes, weights, bounds, cap_terms)
-        return cls(inverse, nodes, weights, bounds, cap_terms, (grid, direct(grid)))
+        nodes, shares = _sorted(residuals, weights)
+        if len(nodes) <= cls.EXACT_UP_TO:
+            return cls(inverse, nodes, shares, bounds, cap_terms)
+        direct = cls(inverse, *_summary(nodes, shares, bins), bounds, cap_terms)
+        return replace(direct, table=(grid, direct(grid)))
 
     def __call__(self, z: np.ndarray) -> np.ndarray:
         if self.table is None:
@@ -111,19 +112,27 @@ class Tabulated:
             terms[terms > self.bounds.high if self.cap_terms else terms == np.inf] = (
                 self.bounds.high
             )
-            means[start : start + 64] = terms @ self.weights
+            means[start : start + 64] = terms @ self.shares
         return means
 
 
-def _summary(residuals: np.ndarray, bins: int) -> tuple[np.ndarray, np.ndarray]:
-    """Two points per bin that keep its count, mean and variance.
+def _sorted(residuals: np.ndarray, weights: Weights) -> tuple[np.ndarray, np.ndarray]:
+    """The residuals, lowest first, and each one's share of the weight."""
+    if weights is None:
+        return np.sort(residuals), np.full(len(residuals), 1 / len(residuals))
+    order = np.argsort(residuals)
+    return residuals[order], weights[order] / weights.sum()
+
+
+def _summary(ordered: np.ndarray, shares: np.ndarray, bins: int) -> tuple[np.ndarray, np.ndarray]:
+    """Two points per bin that keep its weight, mean and variance.
 
     Bins are cut at equal counts, for the bulk, and at equal widths, for the tails.
     """
-    ordered = np.sort(residuals)
     by_width = np.searchsorted(ordered, np.linspace(ordered[0], ordered[-1], bins, endpoint=False))
     starts = np.union1d(by_width, np.arange(bins) * len(ordered) // bins)
-    counts = np.diff(starts, append=len(ordered))
-    means = np.add.reduceat(ordered, starts) / counts
-    spreads = np.sqrt(np.add.reduceat((ordered - np.repeat(means, counts)) ** 2, starts) / counts)
-    return np.append(means - spreads, means + spreads), np.tile(counts / (2 * len(ordered)), 2)
+    sizes = np.add.reduceat(shares, starts)
+    means = np.add.reduceat(shares * ordered, starts) / sizes
+    squares = (ordered - np.repeat(means, np.diff(starts, append=len(ordered)))) ** 2
+    spreads = np.sqrt(np.add.reduceat(shares * squares, starts) / sizes)
+    return np.append(means - spreads, means + spreads), np.tile(sizes / 2, 2)

@@ -1,5 +1,6 @@
 """Fitting many targets to the same training rows: by one factorisation, or by scikit-learn."""
 
+import inspect
 import threading
 import warnings
 from abc import ABC, abstractmethod
@@ -11,11 +12,17 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from analysis.errors import NotApplicableError
+from analysis.errors import InputError, NotApplicableError
+from analysis.models import weights as weighted
 from analysis.models.design import Design
 from analysis.models.least_squares import LeastSquares
-from analysis.models.losses import Loss
-from analysis.models.sample import Sample
+from analysis.models.losses import SQUARED, Loss
+from analysis.models.sample import FOLDS, Sample
+from analysis.models.transforms import Transform
+from analysis.models.weights import Weights
+
+# Makes a scikit-learn estimator, not yet fitted, for these training rows, this seed and this loss.
+Builder = Callable[[Sample, int, Loss], Any]
 
 
 class Predictor(Protocol):
@@ -39,15 +46,15 @@ class Trainer(ABC):
                 raise NotApplicableError(
                     "λ comes from a linear fit, which cannot take text, NaN or inf"
                 ) from None
-        return LeastSquares(inputs)
+        return LeastSquares(inputs, self.sample.weights)
 
     @abstractmethod
     def fit(self, target: np.ndarray, loss: Loss) -> Any:
         """A model, in whatever form `residuals` and `predictor` take."""
 
     @abstractmethod
-    def residuals(self, model: Any, target: np.ndarray) -> np.ndarray:
-        """Residuals to smear with."""
+    def residuals(self, model: Any, target: np.ndarray) -> tuple[np.ndarray, Weights]:
+        """Residuals to smear with, and their weights."""
 
     @abstractmethod
     def predictor(self, models: list[Any]) -> Predictor: ...
@@ -55,27 +62,40 @@ class Trainer(ABC):
 
 class LinearTrainer(Trainer):
     def fit(self, target: np.ndarray, loss: Loss) -> np.ndarray:
-        return loss.solve(self.linear, target)
+        if not loss.relative:
+            return loss.solve(self.linear, target)
+        own = LeastSquares(self.sample.inputs, self.sample.relative_weights)
+        return self.linear.restated(own, loss.solve(own, target))
 
-    def residuals(self, model: np.ndarray, target: np.ndarray) -> np.ndarray:
-        return target - self.linear.fitted(model)
+    def residuals(self, model: np.ndarray, target: np.ndarray) -> tuple[np.ndarray, Weights]:
+        return target - self.linear.fitted(model), self.sample.weights
 
     def predictor(self, models: list[np.ndarray]) -> Predictor:
         return self.linear.predictor(models)
 
 
 @dataclass(frozen=True, eq=False)
-class Estimators:
-    """Fitted scikit-learn estimators, each with the level and spread taken out of its target."""
+class Fitted:
+    """A scikit-learn estimator, with the level and spread that were taken out of its target."""
 
-    fits: Sequence[tuple[Any, float, float]]
+    estimator: Any
+    level: float
+    spread: float
+    link: Transform
+
+    def scores(self, inputs: Any) -> np.ndarray:
+        return self.link.forward(
+            self.level + self.spread * np.ravel(self.estimator.predict(inputs))
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Estimators:
+    fits: Sequence[Fitted]
 
     def predict(self, inputs: Any) -> np.ndarray:
         inputs = np.asarray(inputs) if isinstance(inputs, Design) else inputs
-        scores = [
-            level + spread * np.ravel(fit.predict(inputs)) for fit, level, spread in self.fits
-        ]
-        return np.array(scores, dtype=float)
+        return np.array([fit.scores(inputs) for fit in self.fits], dtype=float)
 
 
 class _Quiet:
@@ -110,42 +130,64 @@ class EstimatorTrainer(Trainer):
     """`standardised` makes a fit independent of the rows' order and of the target's unit."""
 
     def __init__(
-        self, build: Callable[[Sample, int], Any], sample: Sample, seed: int, standardised: bool
+        self, build: Builder, sample: Sample, seed: int, standardised: bool, folds: int = FOLDS
     ) -> None:
-        self._build, self._standardised = build, standardised
+        self._build, self._standardised, self._folds = build, standardised, folds
         if isinstance(sample.inputs, Design):
             sample = replace(sample, inputs=np.asarray(sample.inputs))
-        self._order = np.arange(len(sample.y))
-        if not hasattr(sample.inputs, "toarray"):
-            identities = sample.identities()
-            if sample.groups is None:  # No fold may score on a row by recalling its copy.
-                sample = replace(sample, groups=identities)
-            if standardised:
-                self._order = np.argsort(identities, kind="stable")
+        identities = sample.identities()
+        if sample.groups is None:  # No fold may score on a row by recalling its copy.
+            sample = replace(sample, groups=identities)
+        self._order = (
+            np.argsort(identities, kind="stable") if standardised else np.arange(len(sample.y))
+        )
         super().__init__(sample, seed)
         self._ordered = sample.take(self._order)
 
-    def fit(self, target: np.ndarray, loss: Loss) -> tuple[Any, float, float]:
-        return self._fit(replace(self._ordered, y=target[self._order]))
+    def fit(self, target: np.ndarray, loss: Loss) -> Fitted:
+        return self._fit(replace(self._ordered, y=target[self._order]), loss)
 
-    def residuals(self, model: tuple[Any, float, float], target: np.ndarray) -> np.ndarray:
+    def residuals(self, model: Fitted, target: np.ndarray) -> tuple[np.ndarray, Weights]:
         """A flexible model's own residuals are too small, so it is refitted on folds."""
         rows = replace(self._ordered, y=target[self._order])
-        final = getattr(model[0], "best_estimator_", model[0])
-        final = final.steps[-1][1] if hasattr(final, "steps") else final
-        pairs: Any = [(model, rows)]
-        if not hasattr(final, "coef_") and not hasattr(final, "constant_"):
-            pairs = ((self._fit(rows.take(a)), rows.take(b)) for a, b in rows.folds(self.seed))
-        return np.concatenate(
-            [test.y - Estimators([fit]).predict(test.inputs)[0] for fit, test in pairs]
-        )
+        final = _last_step(getattr(model.estimator, "best_estimator_", model.estimator))
+        if hasattr(final, "coef_") or hasattr(final, "constant_"):
+            return rows.y - model.scores(rows.inputs), rows.weights
+        folds = rows.folds(self.seed, self._folds)
+        scores = [self._fit(rows.take(a), SQUARED).scores(rows.take(b).inputs) for a, b in folds]
+        tested = np.concatenate([b for _, b in folds])
+        return rows.y[tested] - np.concatenate(scores), weighted.part(rows.weights, tested)
 
     def predictor(self, models: list[Any]) -> Predictor:
         return Estimators(models)
 
-    def _fit(self, rows: Sample) -> tuple[Any, float, float]:
-        # The solvers have absolute tolerances, which must not make the target's unit matter.
-        level, spread = (rows.y.mean(), rows.y.std() or 1.0) if self._standardised else (0.0, 1.0)
+    def _fit(self, rows: Sample, loss: Loss) -> Fitted:
+        weights = rows.relative_weights if loss.relative else rows.weights
+        level, spread = 0.0, 1.0
+        if self._standardised:
+            # The solvers have absolute tolerances, which must not make any unit matter.
+            weights = None if weights is None else weights / weights.mean()
+            level = 0.0 if loss.variance_power else weighted.mean(rows.y, weights)
+            spread = weighted.mean((rows.y - level) ** 2, weights) ** 0.5 or 1.0
+        estimator = self._build(rows, self.seed, loss)
+        given = {} if weights is None else {_weight_keyword(estimator): weights}
         with _QUIET if self._standardised else nullcontext():
-            fitted = self._build(rows, self.seed).fit(rows.inputs, (rows.y - level) / spread)
-        return fitted, level, spread
+            estimator = estimator.fit(rows.inputs, (rows.y - level) / spread, **given)
+        return Fitted(estimator, level, spread, loss.link)
+
+
+def _last_step(estimator: Any) -> Any:
+    return _last_step(estimator.steps[-1][1]) if hasattr(estimator, "steps") else estimator
+
+
+def _weight_keyword(estimator: Any) -> str:
+    if hasattr(estimator, "steps"):
+        return f"{estimator.steps[-1][0]}__{_weight_keyword(estimator.steps[-1][1])}"
+    if hasattr(estimator, "param_distributions") or hasattr(estimator, "param_grid"):
+        return _weight_keyword(estimator.estimator)
+    taken = inspect.signature(estimator.fit).parameters
+    if "sample_weight" not in taken and all(p.kind != p.VAR_KEYWORD for p in taken.values()):
+        raise InputError(
+            f"{type(estimator).__name__} takes no sample_weight, which weights and exposure need."
+        )
+    return "sample_weight"

@@ -8,8 +8,6 @@ from sklearn.preprocessing import PowerTransformer
 from sklearn.utils import Tags, check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from analysis.models.scalers import gains_from_log
-
 
 class TanhScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     """Scale each column to tanh(x / mean |x|), with the mean taken from the training rows.
@@ -45,28 +43,6 @@ class TanhScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
-
-
-class LogScaler(TransformerMixin, BaseEstimator):
-    """Log the non-negative columns with skewness above 1, in a way that ignores their units.
-
-    A column with zeros is first shifted by the tenth percentile of its positive values, which is
-    1 for most counts. A positive column's new values stop at half its training minimum.
-    """
-
-    def fit(self, X: np.ndarray, y: Any = None) -> Self:
-        self.columns_ = np.flatnonzero([gains_from_log(column) for column in X.T])
-        chosen = X.T[self.columns_]
-        self.floors_ = chosen.min(axis=1) / 2
-        self.shifts_ = np.array(
-            [0.0 if column.min() > 0 else np.quantile(column[column > 0], 0.1) for column in chosen]
-        )
-        return self
-
-    def transform(self, X: np.ndarray) -> np.ndarray:
-        X = X.copy()
-        X[:, self.columns_] = np.log(np.maximum(X[:, self.columns_], self.floors_) + self.shifts_)
-        return X
 
 
 class PowerScaler(TransformerMixin, BaseEstimator):

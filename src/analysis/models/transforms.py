@@ -8,9 +8,11 @@ from typing import TypeVar
 import numpy as np
 
 from analysis.models import box_cox
+from analysis.models import weights as weighted
 from analysis.models.least_squares import LeastSquares
 from analysis.models.smearing import Affine, ExpectedSinh, ExpectedSquare, Smearing, Tabulated
 from analysis.models.targets import Bounds, Domain
+from analysis.models.weights import Weights
 
 # The linear model on the training inputs. It is built only if a transform asks for it.
 LinearModel = Callable[[], LeastSquares]
@@ -27,11 +29,13 @@ class Transform(ABC):
     colour = "#117733"
     domain = Domain.ANY
     aim = "roughly the median"
+    # Of two that score alike, the one with less to explain is recommended.
+    complexity = 4
     smears = True
     depends_on_unit = False
     reads_inputs = False
 
-    def fit(self, y: np.ndarray, linear: LinearModel) -> "Transform":
+    def fit(self, y: np.ndarray, linear: LinearModel, weights: Weights = None) -> "Transform":
         return self
 
     @abstractmethod
@@ -41,12 +45,14 @@ class Transform(ABC):
     def inverse(self, z: np.ndarray) -> np.ndarray:
         """Back to the target's scale. Values that no target maps to give −inf or +inf."""
 
-    def smearing(self, residuals: np.ndarray, y: np.ndarray, bounds: Bounds) -> Smearing:
+    def smearing(
+        self, residuals: np.ndarray, y: np.ndarray, bounds: Bounds, weights: Weights = None
+    ) -> Smearing:
         """The function z → mean of inverse(z + residual) (Duan 1983)."""
         # Points even on both scales leave no wide gap, whichever way the transform bends.
         even = self.forward(np.linspace(y.min(), y.max(), Tabulated.POINTS))
         grid = np.union1d(even, np.linspace(even[0], even[-1], Tabulated.POINTS))
-        return Tabulated.build(self.inverse, residuals, grid, bounds)
+        return Tabulated.build(self.inverse, residuals, weights, grid, bounds)
 
 
 TRANSFORMS: dict[str, Transform] = {}
@@ -62,7 +68,7 @@ def offered(kind: Kind) -> Kind:
 class Raw(Transform):
     name, description, formula = "raw", "the target as it is", "{}"
     colour, aim = "#66727d", "mean"
-    smears = False
+    smears, complexity = False, 0
 
     def forward(self, y: np.ndarray) -> np.ndarray:
         return y
@@ -75,6 +81,7 @@ class Raw(Transform):
 class Log1p(Transform):
     name, description, formula = "log1p", "fit log(1 + y)", "log(1 + {})"
     colour, domain, depends_on_unit = "#0072b2", Domain.NON_NEGATIVE, True
+    complexity = 2
 
     def forward(self, y: np.ndarray) -> np.ndarray:
         from scipy.special import log1p  # Faster than NumPy's.
@@ -84,16 +91,18 @@ class Log1p(Transform):
     def inverse(self, z: np.ndarray) -> np.ndarray:
         return np.expm1(z)
 
-    def smearing(self, residuals: np.ndarray, y: np.ndarray, bounds: Bounds) -> Smearing:
+    def smearing(
+        self, residuals: np.ndarray, y: np.ndarray, bounds: Bounds, weights: Weights = None
+    ) -> Smearing:
         # The multiplier belongs on 1 + y: k·exp(z) − 1 = k·expm1(z) + (k − 1).
-        excess = float(np.expm1(residuals).mean())
+        excess = weighted.mean(np.expm1(residuals), weights)
         return Affine(self.inverse, 1 + excess, excess)
 
 
 @offered
 class Log(Transform):
     name, description, formula = "log", "fit the log of the target", "log({})"
-    colour, domain = "#56b4e9", Domain.POSITIVE
+    colour, domain, complexity = "#56b4e9", Domain.POSITIVE, 1
 
     def forward(self, y: np.ndarray) -> np.ndarray:
         return np.log(y)
@@ -101,14 +110,16 @@ class Log(Transform):
     def inverse(self, z: np.ndarray) -> np.ndarray:
         return np.exp(z)
 
-    def smearing(self, residuals: np.ndarray, y: np.ndarray, bounds: Bounds) -> Smearing:
-        return Affine(self.inverse, float(np.exp(residuals).mean()), 0.0)
+    def smearing(
+        self, residuals: np.ndarray, y: np.ndarray, bounds: Bounds, weights: Weights = None
+    ) -> Smearing:
+        return Affine(self.inverse, weighted.mean(np.exp(residuals), weights), 0.0)
 
 
 @offered
 class Sqrt(Transform):
     name, description, formula = "sqrt", "fit the square root of the target", "sqrt({})"
-    colour, domain = "#009e73", Domain.NON_NEGATIVE
+    colour, domain, complexity = "#009e73", Domain.NON_NEGATIVE, 1
 
     def forward(self, y: np.ndarray) -> np.ndarray:
         return np.sqrt(y)
@@ -116,8 +127,10 @@ class Sqrt(Transform):
     def inverse(self, z: np.ndarray) -> np.ndarray:
         return np.where(z < 0, -np.inf, z * z)
 
-    def smearing(self, residuals: np.ndarray, y: np.ndarray, bounds: Bounds) -> Smearing:
-        return ExpectedSquare.build(residuals, bounds.low)
+    def smearing(
+        self, residuals: np.ndarray, y: np.ndarray, bounds: Bounds, weights: Weights = None
+    ) -> Smearing:
+        return ExpectedSquare.build(residuals, weights, bounds.low)
 
 
 @offered
@@ -131,7 +144,7 @@ class BoxCox(Transform):
     power: float = 1.0
     scale: float = 1.0
 
-    def fit(self, y: np.ndarray, linear: LinearModel) -> "BoxCox":
+    def fit(self, y: np.ndarray, linear: LinearModel, weights: Weights = None) -> "BoxCox":
         profile = box_cox.Profile(y, linear())
         return BoxCox(profile.best_power(), profile.scale)
 
@@ -145,12 +158,14 @@ class BoxCox(Transform):
         values = self.scale * np.exp(np.log1p(np.maximum(base, -1)) / self.power)
         return np.where(base < -1, -np.copysign(np.inf, self.power), values)
 
-    def smearing(self, residuals: np.ndarray, y: np.ndarray, bounds: Bounds) -> Smearing:
+    def smearing(
+        self, residuals: np.ndarray, y: np.ndarray, bounds: Bounds, weights: Weights = None
+    ) -> Smearing:
         grid = self.forward(np.geomspace(y.min(), y.max(), Tabulated.POINTS))
         # With a negative power the inverse has a pole, and a term near it would swamp the mean.
         # The steep approach to that pole also needs a finer summary.
         bins = 48 if self.power > -0.25 else 600
-        return Tabulated.build(self.inverse, residuals, grid, bounds, self.power < 0, bins)
+        return Tabulated.build(self.inverse, residuals, weights, grid, bounds, self.power < 0, bins)
 
 
 @offered
@@ -160,9 +175,9 @@ class Asinh(Transform):
     formula, colour = "asinh of {}", "#8c7a1e"
     scale: float = 1.0
 
-    def fit(self, y: np.ndarray, linear: LinearModel) -> "Asinh":
-        sizes = np.abs(y[y != 0])
-        return Asinh(float(np.median(sizes)) if len(sizes) else 1.0)
+    def fit(self, y: np.ndarray, linear: LinearModel, weights: Weights = None) -> "Asinh":
+        sizes, weights = np.abs(y[y != 0]), weighted.part(weights, y != 0)
+        return Asinh(weighted.median(sizes, weights) if len(sizes) else 1.0)
 
     def forward(self, y: np.ndarray) -> np.ndarray:
         return np.arcsinh(y / self.scale)
@@ -170,9 +185,11 @@ class Asinh(Transform):
     def inverse(self, z: np.ndarray) -> np.ndarray:
         return self.scale * np.sinh(z)
 
-    def smearing(self, residuals: np.ndarray, y: np.ndarray, bounds: Bounds) -> Smearing:
+    def smearing(
+        self, residuals: np.ndarray, y: np.ndarray, bounds: Bounds, weights: Weights = None
+    ) -> Smearing:
         growth = np.exp(residuals)
-        return ExpectedSinh(self.scale, float(growth.mean()), float((1 / growth).mean()))
+        return ExpectedSinh(self.scale, *(weighted.mean(g, weights) for g in (growth, 1 / growth)))
 
 
 @offered
@@ -184,8 +201,8 @@ class Tanh(Transform):
     smears = False
     scale: float = 1.0
 
-    def fit(self, y: np.ndarray, linear: LinearModel) -> "Tanh":
-        return Tanh(float(np.abs(y).mean()) or 1.0)
+    def fit(self, y: np.ndarray, linear: LinearModel, weights: Weights = None) -> "Tanh":
+        return Tanh(weighted.mean(np.abs(y), weights) or 1.0)
 
     def forward(self, y: np.ndarray) -> np.ndarray:
         return np.tanh(y / self.scale)

@@ -26,6 +26,13 @@ _LEAKS = {
     "copy": "is in most rows a copy or a multiple of",
     "zeros": "is zero in exactly the same rows as",
 }
+_SHAPED = {
+    "log": ("is logged", "are logged"),
+    "curve": ("follows a curve", "follow curves"),
+    "hour": ("also gives the time of day", "also give the time of day"),
+    "weekday": ("also gives the weekday", "also give the weekday"),
+    "season": ("also gives the season", "also give the season"),
+}
 
 
 def as_flag(option: str, *values: str) -> str:
@@ -138,6 +145,11 @@ def note(found: Finding, spell: Spelling = as_flag) -> str:
                 f"a hint: under {the.limit}, the pick is often not the best, and a clear "
                 "gain may not last."
             )
+        case "uneven-weights":
+            return (
+                f"The weights are so unequal that the table is worth about {the.count} equal rows. "
+                f"Take this verdict as a hint: under {the.limit}, the pick is often not the best."
+            )
         case "copies-apart":
             return (
                 f"The scores are too good: {the.count:,} rows have copies in another group of "
@@ -160,10 +172,20 @@ def note(found: Finding, spell: Spelling = as_flag) -> str:
                 f"{columns} may hold codes rather than amounts. To give each value its own effect, "
                 f"use {spell(found.option, *found.columns)}."
             )
-        case "skewed-inputs":
+        case "form":
+            shaped = (
+                f"{names(inputs, 6)} {_SHAPED[way][len(inputs) > 1]}"
+                for way, inputs in the.ways.items()
+            )
+            return f"In {the.pick}, {'; '.join(shaped)}."
+        case "misplaced":
+            role = {
+                "weight": "a survey weight, which says how many cases a row stands for",
+                "exposure": "an exposure, over which the target adds up",
+            }[found.option]
             return (
-                f"{names(found.columns, 3)} {'are' if len(found.columns) > 1 else 'is'} skewed "
-                f"too. A logged target often needs logged inputs: try {spell(found.option, 'log')}."
+                f"{columns} was used as an input, but looks like {role}. If it is one, use "
+                f"{spell(found.option, *found.columns)}."
             )
         case "overshoot":
             return (

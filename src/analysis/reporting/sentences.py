@@ -1,10 +1,10 @@
 """The recommendation in words, with how sure it is."""
 
-from analysis.evaluation.ranking import MAX_TOTAL_BIAS, SMALL_TABLE, Ranking
+from analysis.evaluation import rivals
+from analysis.evaluation.ranking import MAX_TOTAL_BIAS, Ranking
 from analysis.evaluation.scores import CONSTANT
 from analysis.evaluation.verdicts import MARGIN, Gain
 from analysis.models.candidates import BASELINE
-from analysis.models.losses import SQUARED
 from analysis.text import signed
 
 
@@ -26,34 +26,69 @@ def verdict_sentences(ranking: Ranking) -> list[str]:
             f"{cause}."
         )
     sentences += _keep_raw(ranking) if name == BASELINE else _replace_raw(ranking)
-    # The fair rival is the one that changes only the aim to that of the metric.
-    for rival in ranking.candidates.values():
-        fair = rival.loss.aim == metric.aim != SQUARED.aim and name not in (BASELINE, rival.name)
-        if fair and (gain := ranking.gain(name, over=rival.name)).percent is not None:
-            sentences.append(
-                f"Its gain over {rival.name} regression, which needs no transform, is "
-                f"{signed(gain.percent)}% ({interval_text(gain)}; {gain.verdict})."
-            )
+    if name != BASELINE and any(c.form.richness for c in ranking.candidates.values()):
+        sentences.append(_shares(ranking))
+    rival = ranking.best(metric.rival)
+    if rival and BASELINE not in (name, metric.rival) and pick.treatment != metric.rival:
+        sentences.append(
+            f"Its gain over {rival}, which aims straight at {metric.label}, is "
+            f"{_judged(ranking.gain(name, over=rival))}."
+        )
+    if found := rivals.clear_by_mae(ranking):
+        typical, gain = found[1], found[0].quoted_gain(found[1])
+        sentences.append(
+            f"For typical cases the evidence is clear: {typical} cuts MAE by {gain.percent:.1f}% "
+            f"({interval_text(gain)})."
+        )
     if pick.transform.depends_on_unit:
-        base = pick.base.name
+        base = pick.remedy.name
         sentences.append(f"{base} depends on the target's unit: in another unit its gain differs.")
     return sentences
 
 
+def _judged(gain: Gain) -> str:
+    if gain.percent is None:
+        return "nil, since that fits perfectly"
+    return f"{signed(gain.percent)}% ({interval_text(gain)}; {gain.verdict})"
+
+
+def _shares(ranking: Ranking) -> str:
+    """What the inputs' form gained, and what treating the target added, like for like."""
+    name, untreated = ranking.recommended, ranking.best(BASELINE) or BASELINE
+    if not ranking.candidates[name].treats:
+        alone = "That comes from the inputs alone"
+        if (treated := rivals.best_treated(ranking)) is None:
+            return f"{alone}."
+        gain = _judged(ranking.gain(treated, over=untreated))
+        return f"{alone}: the gain from also treating the target is at best {gain}, with {treated}."
+    inputs = ranking.gain(untreated).percent or 0
+    alone = f"gains {inputs:.1f}% ({untreated})" if inputs >= 0.05 else "gains nothing"
+    if not any(c.form.richness and not c.treats for c in ranking.candidates.values()):
+        return "Raw was not run on the same form, so the inputs’ share of that is not known."
+    return (
+        f"Reshaping the inputs alone {alone}. Against that, treating the target gains "
+        f"{_judged(ranking.gain(name, over=untreated))}."
+    )
+
+
 def _replace_raw(ranking: Ranking) -> list[str]:
-    name, metric = ranking.recommended, ranking.metric.label
-    gain, pick = ranking.gain(name), f"{name} ({ranking.candidates[name].description})"
-    guess = f"{pick}, whose {metric} was {gain.percent:.1f}% lower ({interval_text(gain)})."
+    name, metric, candidates = ranking.recommended, ranking.metric.label, ranking.candidates
+    gain, pick = ranking.quoted_gain(), f"{name} ({candidates[name].description})"
+    percent, measured = gain.percent or 0.0, ranking.gain(name).percent or 0.0
+    luck = f", after allowing for its being picked from {len(candidates)}"
+    luck *= f"{percent:.1f}" != f"{measured:.1f}"
+    guess = f"{pick}, whose gain in {metric} is {signed(percent)}% ({interval_text(gain)}){luck}."
     if gain.verdict == "better":
+        baseline = "the raw target" + " on plain inputs" * bool(candidates[name].form.richness)
         sentence = (
-            f"Use {pick}: it cuts {metric} by {gain.percent:.1f}% against the raw target "
-            f"({interval_text(gain)})."
+            f"Use {pick}: it cuts {metric} by {percent:.1f}% against {baseline} "
+            f"({interval_text(gain)}){luck}."
         )
-    elif clear := [n for n in ranking.ranked if ranking.gain(n).verdict == "better"]:
-        steady = ranking.gain(clear[0])
+    elif other := rivals.steadier(ranking):
+        steady = ranking.quoted_gain(other)
         sentence = (
-            f"No clear gain over raw for the best guess, {guess} The gain of {clear[0]} is "
-            f"smaller but clear: {steady.percent:.1f}% ({interval_text(steady)})."
+            f"No clear gain over raw for the best guess, {guess} The gain of {other} is clear: "
+            f"{steady.percent:.1f}% ({interval_text(steady)})."
         )
     else:
         sentence = f"No clear gain over raw. The best guess is {guess}"
@@ -80,7 +115,7 @@ def _keep_raw(ranking: Ranking) -> list[str]:
         return [f"{opening}, whose {metric} is {abs(percent):.1f}% higher ({gain.verdict})."]
     reason = {
         "small-gain": f"its gain is under {MARGIN:g}%",
-        "small-table": f"with under {SMALL_TABLE} rows an unclear gain is likely to be chance",
+        "small-table": "with so few rows a gain this unsure is likely to be chance",
         "biased-total": f"its predicted total is {abs(ranking.bias(rival)):.0%} off",
     }[ranking.objection(rival) or "small-gain"]
     size = f"{percent:.1f}" if percent >= MARGIN else f"{percent:.2f}"

@@ -1,8 +1,10 @@
 """The verdict, the ranked table and the notes: all that the terminal shows."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from analysis.evaluation.ranking import Ranking
+from analysis.evaluation.rivals import shortlist
 from analysis.evaluation.splits import TEST_SHARE, Splits
 from analysis.findings import Finding
 from analysis.models.candidates import BASELINE
@@ -14,11 +16,19 @@ from analysis.text import NONE, amount, change, counted, listed, names, quoted, 
 
 
 def verdict_blocks(
-    ranking: Ranking, splits: Splits, findings: Sequence[Finding], spell: Spelling = as_flag
+    ranking: Ranking,
+    splits: Splits,
+    findings: Sequence[Finding],
+    spell: Spelling = as_flag,
+    everything: bool = False,
 ) -> list[Block]:
+    table = ranked_table(ranking, None if everything else shortlist(ranking))
+    if hidden := len(ranking.ranked) - len(table.rows):
+        how = "compare --all" if spell is as_flag else "to_frame()"
+        table = replace(table, caption=f"{table.caption} For {hidden} more, use {how}.")
     return [
         *answer(ranking, findings, spell),
-        ranked_table(ranking),
+        table,
         Paragraph(splits_text(splits, spell)),
         Heading("Notes"),
         notes(ranking, findings, spell),
@@ -39,40 +49,48 @@ def notes(ranking: Ranking, findings: Sequence[Finding], spell: Spelling = as_fl
         f"Predicted {quoted(dataset.target)} on {counted(dataset.rows, 'row')} from "
         f"{counted(len(dataset.inputs), 'input')}: {names(dataset.inputs, 20)}."
     )
+    if weight := dataset.weighing.get("weight"):
+        inputs += f" Every fit and score is weighted by {quoted(weight.name)}."
+    if exposure := dataset.weighing.get("exposure"):
+        inputs += f" Models fit the rate per unit of {quoted(exposure.name)}."
     lesser = (note(found, spell) for found in findings if found.severity != "warning")
     return Bullets([inputs, *lesser, *skipped_notes(ranking)])
 
 
-def ranked_table(ranking: Ranking) -> Table:
-    first = ranking.metric
+def ranked_table(ranking: Ranking, shown: Sequence[str] | None = None) -> Table:
+    first, shown = ranking.metric, shown or ranking.ranked
     second = next(metric for metric in shown_with(first.name) if metric != first)
     # The errors' decimals suit the baseline's, unless that fits perfectly.
     models = [BASELINE] if ranking.gain(BASELINE).percent is not None else ranking.ranked
     like = {metric: max(ranking.error(n, metric) for n in models) for metric in (first, second)}
     rows = []
-    for name in ranking.ranked:
+    for name in shown:
         gain, other = (ranking.gain(name, metric=metric) for metric in like)
         errors = [amount(ranking.error(name, metric), size) for metric, size in like.items()]
         gains = [change(gain.percent), span(gain.interval), change(other.percent)]
         gains = [NONE] * 3 if name == ranking.reference else gains
         rest = [share(ranking.scores.total_ratio(name), 0), share(ranking.scores.clipped(name))]
         rows.append([name, errors[0], *gains[:2], gain.verdict, errors[1], gains[2], *rest])
+    forms = " After ~ comes the form of the inputs." * any("~" in name for name in shown)
     columns = ["Candidate", first.label, "Gain %", "95% interval", "Verdict", second.label]
     return Table(
         [*columns, "Gain %", "Total", "Clipped"],
         rows,
-        [ranking.ranked.index(ranking.recommended)],
+        [shown.index(ranking.recommended)],
         "ranking",
-        f"Candidates by mean test {first.label}, with the recommended one marked. Gain is the "
-        "error saved against raw. Total is predicted over actual. Clipped is the share of "
-        "predictions that were capped.",
+        f"Candidates by mean test {first.label}, with the recommended one marked.{forms} "
+        "Gain is the error saved against raw. Total is predicted over actual. Clipped is the "
+        "share of predictions that were capped.",
     )
 
 
 def skipped_notes(ranking: Ranking) -> list[str]:
     by_reason: dict[str, list[str]] = {}
     for name, reason in ranking.skipped.items():
-        by_reason.setdefault(reason, []).append(name)
+        # A remedy that runs in no form is named once.
+        remedy = ranking.asked[name].treatment
+        own, name = by_reason.setdefault(reason, []), name if ranking.best(remedy) else remedy
+        own += [name] * (name not in own)
     return [f"Skipped {listed(skipped)}: {reason}." for reason, skipped in by_reason.items()]
 
 

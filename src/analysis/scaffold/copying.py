@@ -34,7 +34,8 @@ def table_copy(name: str, table: Path, result: Comparison) -> Copy:
     raw = read_file(table, options, result.target)
     frame, rules = raw.frame.copy(), spec.cleaning if spec else []
     dropped = find_columns([*options.drop, *omitted], {*frame, *omitted}, "--drop")
-    needed = {match_column(n, frame) for n in (options.order_by, *(r.column for r in rules)) if n}
+    named = options.order_by, options.weight, options.exposure, *(rule.column for rule in rules)
+    needed = {match_column(column, frame) for column in named if column}
     private = [column for column in frame if column in dropped and column not in needed]
     group = options.group and match_column(options.group, private)
     deduplicates = options.drop_duplicates or any(rule.rule == "drop-duplicates" for rule in rules)

@@ -91,8 +91,8 @@ def checks(result: Comparison) -> list[Block]:
 
 
 def remedies(result: Comparison) -> list[Block]:
-    table = verdict.ranked_table(result.ranking)
-    return [*picks(result), *results.all_candidates(_widest(result)), table, *checks(result)]
+    shown = [*results.all_candidates(_widest(result)), *results.ranking(result)]
+    return [*picks(result), *shown, *checks(result)]
 
 
 def _widest(result: Comparison) -> Comparison:

@@ -20,7 +20,7 @@ def report_blocks(result: Comparison) -> list[Block]:
     return [
         *verdict.answer(ranking, findings),
         *results.all_candidates(result),
-        verdict.ranked_table(ranking),
+        *results.ranking(result),
         Paragraph(verdict.splits_text(result.splits)),
         Heading("What was done to the data"),
         *data.source(result),

@@ -1,15 +1,18 @@
 """A comparison's evidence, with captions and prose. Chapters and one-file reports share it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from analysis import figures, tables
 from analysis.comparison import Comparison
 from analysis.evaluation.diagnostics import LEVEL, PARTS
+from analysis.evaluation.rivals import best_forms
 from analysis.evaluation.verdicts import MARGIN
 from analysis.figures.dataset import DRAWN_POINTS, scales, scored_pair
 from analysis.models.candidates import BASELINE
 from analysis.reporting.blocks import Block, Download, Figure, Paragraph
 from analysis.reporting.formats.spreadsheet import to_csv
+from analysis.reporting.verdict import ranked_table
 from analysis.text import counted, fixed, share, span
 
 _POWERS = {0.0: "the log (0)", 0.5: "the square root (0.5)", 1.0: "the raw target (1)"}
@@ -86,11 +89,23 @@ def all_candidates(result: Comparison) -> list[Block]:
     if result.gain(BASELINE).percent is None or len(result.candidates) < 2:
         return []
     caption = (
-        "Every candidate’s gain over raw, with its 95% interval. Open dots use smearing, the grey "
-        f"band is ±{MARGIN:g}%, and an arrowhead marks a loss that is off the scale."
+        "The gain over raw of each remedy in its best form, with its 95% interval. Open dots use "
+        f"smearing, the grey band is ±{MARGIN:g}%, and an arrowhead marks a loss off the scale."
     )
-    alt = f"Interval plot of {len(result.candidates)} candidates, best first."
+    alt = "Interval plot of the remedies, best first."
     return [Figure("candidates", caption, alt, figures.candidates(result).image)]
+
+
+def ranking(result: Comparison) -> list[Block]:
+    table = ranked_table(result.ranking, best_forms(result.ranking))
+    if len(table.rows) == len(result.candidates):
+        return [table]
+    caption = (
+        f"The gain in {result.ranking.metric.label} over raw, in percent, by remedy and by form of "
+        "the inputs: as they are, with the skewed ones logged, or with curves. * marks the pick."
+    )
+    table = replace(table, caption=f"{table.caption} Each remedy is in its best form.")
+    return [table, tables.forms(result).captioned("forms", caption)]
 
 
 def explanation(result: Comparison) -> list[Block]:
@@ -142,7 +157,7 @@ def intervals(result: Comparison) -> list[Block]:
         text += f"The most even are those of {evenest}, from {ends(evenest)}."
     caption = (
         f"Coverage · mean width of {LEVEL:.0%} prediction intervals on the test rows of "
-        f"{counted(splits, 'split')}. Smearing does not change them."
+        f"{counted(splits, 'split')}. Smearing hardly changes them."
     )
     return [Paragraph(text), tables.intervals(result).captioned("intervals", caption)]
 

@@ -18,6 +18,7 @@ def fitting_code(result: Comparison) -> str:
     """Every value is written with `repr`, so no name can become code."""
     name, path = result.recommended, result.dataset.path
     options = result.options.changed() | {"candidates": [name]}
+    options.pop("inputs", None)
     lines = ["from analysis import compare" + (", read_table" if path else ""), ""]
     if not isinstance(result.options.model, str):
         lines.append(f"# `estimator` is your {result.model_name}.")

@@ -48,8 +48,8 @@ def picks(results: Results) -> list[Block]:
     heatmaps = [
         Figure(
             f"candidates-{metric}",
-            f"Every candidate’s gain in {metric.upper()} over raw, in percent. A dash marks one "
-            "that does not apply.",
+            f"The gain in {metric.upper()} over raw, in percent, of each remedy in its best form. "
+            "A dash marks one that does not apply.",
             f"Heatmap of {metric.upper()} gains by dataset and candidate.",
             figures.candidate_heatmap(results, metric).image,
         )

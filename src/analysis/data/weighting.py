@@ -1,0 +1,96 @@
+"""The columns of weights and of exposure: checking them, and noticing one among the inputs."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from analysis.data.cleaning import Rows
+from analysis.data.screening import is_whole
+from analysis.errors import InputError
+from analysis.findings import Finding, finding
+from analysis.models.glm import fit_glm
+from analysis.models.least_squares import LeastSquares
+from analysis.text import counted, quoted
+
+_WEIGHT = re.compile(
+    r"(.* )?((sampl(e|ing)|survey|design|person|household|hh|case|freq(uency)?|prob(ability)?|"
+    r"pop(ulation)?|analy(sis|tic)|post ?strat\w*|obs|row) ?(weights?|wt|wgt|wght)|[pafi]weight|"
+    r"fnlwgt|perwt|hhwt|asecwt|wtfinl|wtss\w*|wt(mec|int)\w+|pwgtp|wgtp|w8|ipw)( .*)?"
+)
+_BARE_WEIGHT = re.compile(r"(weights?|wt|wgt|wght) ?\d*")
+_EXPOSURE = re.compile(
+    r"(earned |policy |total )?expo(s|sure)?( (years?|days|months|time|units))?|"
+    r"(person|policy|patient|vehicle|car|life|member|p) ?(years?|yrs?|months|days|time)|"
+    r"(.* )?at risk"
+)
+_SIZE = re.compile(
+    r"(n |num |total )?((policy ?)?holders|policies|insured|population|pop|service|duration|"
+    r"follow ?up|trials|visitors|impressions|years|months|days)"
+)
+
+
+def settle(rows: Rows, name: str, option: str, cells: pd.Series, target: str) -> None:
+    """Refuse a column that cannot weigh the rows, and drop the rows that it gives no weight."""
+    values = rows.frame[name]
+    for wrong, what in ((values.isna(), "missing or unreadable"), (values < 0, "negative")):
+        if wrong.any():
+            row = values.index[wrong][0]
+            cell = (
+                "is empty"
+                if pd.isna(cells[row]) or cells[row] == ""
+                else f"holds {quoted(cells[row])}"
+            )
+            raise InputError(
+                f"The {option} {quoted(name)} is {what} in {counted(int(wrong.sum()), 'row')}: "
+                f"row {row} {cell}. Correct it, or remove such rows."
+            )
+    zero = values == 0
+    if zero.all():
+        raise InputError(f"The {option} {quoted(name)} is zero in every row.")
+    if option == "exposure" and (lost := zero & (rows.frame[target] != 0)).any():
+        raise InputError(
+            f"The exposure {quoted(name)} is zero in row {values.index[lost][0]}, but "
+            f"{quoted(target)} is not, so the row has no rate. Correct it, or remove such rows."
+        )
+    rows.drop(zero.to_numpy(), f"Drop rows with zero {option}", f"with zero {option}")
+
+
+def misplaced(inputs: pd.DataFrame, target: pd.Series, options: list[str]) -> Iterator[Finding]:
+    """Inputs that are plainly what one of these options takes."""
+    for name, values in inputs.items():
+        words = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", str(name)).strip().lower()
+        for option in options:
+            plain, bare, behaves = _SIGNS[option]
+            named = plain.fullmatch(words)
+            if not (named or bare.fullmatch(words)) or values.min() < 0:
+                continue
+            known = values > 0
+            if named or (known.mean() > 0.8 and behaves(values[known], target[known])):
+                yield finding("misplaced", str(name), option=option, severity="warning")
+
+
+def _weighs_rows(values: pd.Series, target: pd.Series) -> bool:
+    """A body's or a car's weight varies little, or else it tells much about the target."""
+    if abs(values.mean() - 1) < 0.02:
+        return True
+    return bool(
+        values.std() > 0.3 * values.mean() and not abs(values.rank().corr(target.rank())) > 0.35
+    )
+
+
+def _scales_counts(values: pd.Series, target: pd.Series) -> bool:
+    """Whether the target counts events, and about in proportion to the values."""
+    y = target.to_numpy()
+    if y.min() < 0 or not y.any() or not is_whole(y) or np.median(y) > 1000:
+        return False
+    linear = LeastSquares(np.log(values.to_numpy())[:, None])
+    return bool(0.6 < linear.predictor([fit_glm(linear, y, 1)]).coefficients[0, 0] < 1.4)
+
+
+# Names that settle it; names that may mean something else; and how such a column then behaves.
+_SIGNS = {
+    "weight": (_WEIGHT, _BARE_WEIGHT, _weighs_rows),
+    "exposure": (_EXPOSURE, _SIZE, _scales_counts),
+}

@@ -1,0 +1,64 @@
+"""The few candidates that a reader should see beside the pick."""
+
+from dataclasses import replace
+
+from analysis.evaluation.ranking import Ranking
+from analysis.evaluation.verdicts import MARGIN
+from analysis.models import weights as weighted
+from analysis.models.candidates import BASELINE
+from analysis.models.metrics import METRICS
+
+# Up to this many candidates are all shown.
+FEW = 8
+
+
+def is_clear(ranking: Ranking, name: str) -> bool:
+    gain = ranking.quoted_gain(name)
+    return gain.verdict == "better" and (gain.percent or 0) >= MARGIN
+
+
+def steadier(ranking: Ranking) -> str | None:
+    """Where the pick's gain is unclear, the best candidate whose gain is clear."""
+    if ranking.recommended == BASELINE or is_clear(ranking, ranking.recommended):
+        return None
+    return next(
+        (n for n in ranking.ranked if is_clear(ranking, n) and not ranking.objection(n)), None
+    )
+
+
+def clear_by_mae(ranking: Ranking) -> tuple[Ranking, str] | None:
+    """Where no gain in RMSE is clear, the view by MAE and a candidate whose gain is clear there."""
+    dataset = ranking.dataset
+    if ranking.metric.name != "rmse" or is_clear(ranking, ranking.recommended) or steadier(ranking):
+        return None
+    if weighted.mean(dataset.y == 0, dataset.weights) > 0.5:  # MAE would favour predicting zero.
+        return None
+    typical = replace(ranking, metric=METRICS["mae"])
+    names = (ranking.recommended, typical.recommended)
+    return next(((typical, name) for name in names if is_clear(typical, name)), None)
+
+
+def best_treated(ranking: Ranking) -> str | None:
+    return next((name for name in ranking.ranked if ranking.candidates[name].treats), None)
+
+
+def shortlist(ranking: Ranking) -> list[str]:
+    """Best first: all that the verdict names, the best in each form, and the log at its best."""
+    if len(ranking.ranked) <= FEW:
+        return ranking.ranked
+    candidates, pick = ranking.candidates, ranking.recommended
+    others = (n for n in ranking.ranked if candidates[n].remedy != candidates[pick].remedy)
+    by_mae = clear_by_mae(ranking)
+    shown = {
+        *(pick, BASELINE, ranking.best(BASELINE), best_treated(ranking), next(others, None)),
+        *{candidates[name].form: name for name in reversed(ranking.ranked)}.values(),
+        ranking.best("log", "log+smearing") or ranking.best("log1p", "log1p+smearing"),
+        *(ranking.best(ranking.metric.rival), steadier(ranking), by_mae and by_mae[1]),
+    }
+    return [name for name in ranking.ranked if name in shown]
+
+
+def best_forms(ranking: Ranking) -> list[str]:
+    """Best first: each remedy in its best form, with the pick and the baseline."""
+    best = {ranking.candidates[name].treatment: name for name in reversed(ranking.ranked)}
+    return [n for n in ranking.ranked if n in (*best.values(), ranking.recommended, BASELINE)]

@@ -1,0 +1,144 @@
+"""Prediction intervals from out-of-fold residuals, whose size and shape may change with the level.
+
+A residual is taken on the scale where its candidate expects an even spread, and divided by the
+spread that was really found near its prediction. Quantiles then come from bands of predictions.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from analysis.errors import InputError
+from analysis.models import weights as weighted
+from analysis.models.fitting import Fits, FittedCandidate, Recipe
+from analysis.models.sample import Sample
+from analysis.models.weights import Weights
+
+# The fewest rows in a band, for its spread and for its tails.
+SPREAD_ROWS, TAIL_ROWS = 40, 200
+MAX_BANDS = 12
+# A narrower interval may rightly miss a biased prediction, or the mean of a skewed target.
+HOLDS_PREDICTION = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """Out-of-fold rows, in order of their predictions."""
+
+    predicted: np.ndarray
+    residuals: np.ndarray
+    weights: Weights
+    y: np.ndarray
+
+    def interval(
+        self, fitted: FittedCandidate, scores: np.ndarray, level: float, exposure: Weights = None
+    ) -> np.ndarray:
+        """Lower and upper bounds, in two columns, with equal tails. With exposure, on the rate."""
+        if not 0 < level < 1:
+            raise InputError(f"level must lie between 0 and 1, such as 0.9, not {level}.")
+        if not self.supports(level):
+            # Too few residuals to vouch for anything narrower than the caps.
+            return np.tile(fitted.bounds, (len(scores), 1))
+        tail, predicted = (1 - level) / 2, _level(fitted, scores, exposure)
+        scaled = self.residuals / self._spread(self.predicted)
+        bands = self._bands(max(TAIL_ROWS, 10 / tail))
+        centres = [np.median(self.predicted[rows]) for rows in bands]
+        tails = np.transpose([self._tails(scaled, rows, tail) for rows in bands])
+        offsets = np.column_stack([np.interp(predicted, centres, side) for side in tails])
+        offsets *= (self._spread(predicted) / _precision(exposure))[:, None]
+        if fitted.candidate.loss.variance_power is None:
+            with np.errstate(over="ignore", divide="ignore"):
+                ends = fitted.transform.inverse(scores[:, None] + offsets)
+        else:
+            means, spreads = _mean_and_spread(fitted, scores)
+            ends = means[:, None] + spreads[:, None] * offsets
+        # Where over a tail of the targets share the lowest or highest value, as zeros do, a bound
+        # just short of that value would miss them all.
+        for side, widen, end in ((0, np.minimum, self.y.min()), (1, np.maximum, self.y.max())):
+            piled = [self._is_piled(end, rows, tail) for rows in bands]
+            near = np.interp(predicted, centres, piled) > 0
+            ends[near, side] = widen(ends[near, side], end)
+            if level >= HOLDS_PREDICTION:
+                ends[:, side] = widen(ends[:, side], fitted.predict(scores))
+        return np.clip(ends, *fitted.bounds)
+
+    def supports(self, level: float) -> bool:
+        return (len(self.y) + 1) * (1 - level) / 2 >= 1 - 1e-9
+
+    def _bands(self, fewest: float) -> list[np.ndarray]:
+        rows = len(self.y) if self.weights is None else weighted.effective_rows(self.weights)
+        count = int(np.clip(rows // fewest, 1, MAX_BANDS))
+        return np.array_split(np.arange(len(self.y)), count)
+
+    def _spread(self, predicted: np.ndarray) -> np.ndarray:
+        """The usual size of a residual at these predictions. A rise goes on past the last band."""
+        bands, sizes = (
+            self._bands(min(SPREAD_ROWS, max(len(self.y) // 2, 15))),
+            np.abs(self.residuals),
+        )
+        centres = np.array([np.median(self.predicted[rows]) for rows in bands])
+        spreads = np.array([weighted.mean(sizes[r], weighted.part(self.weights, r)) for r in bands])
+        spreads = np.maximum(spreads, 1e-3 * spreads.mean() or 1.0)
+        middle = (len(bands) - 1) // 2
+        run = centres[-1] - centres[middle]
+        slope = max(spreads[-1] - spreads[middle], 0) / run if run > 0 else 0.0
+        beyond = np.maximum(predicted - centres[-1], 0)
+        return np.interp(predicted, centres, spreads) + slope * beyond
+
+    def _tails(self, scaled: np.ndarray, rows: np.ndarray, tail: float) -> tuple[float, float]:
+        """A little further out than `tail`, for the new row that is not among them (Vovk 2005)."""
+        weights = weighted.part(self.weights, rows)
+        count = len(rows) if weights is None else weighted.effective_rows(weights)
+        share = [min((1 - tail) * (count + 1) / count - 1e-9, 1)]
+        low, high = (s * weighted.cuts(s * scaled[rows], share, weights)[0] for s in (-1, 1))
+        return low, high
+
+    def _is_piled(self, end: float, rows: np.ndarray, tail: float) -> bool:
+        there = self.y[rows] == end
+        return there.sum() > 1 and weighted.mean(there, weighted.part(self.weights, rows)) > tail
+
+
+def calibrate(fits: Fits, sample: Sample, recipe: Recipe) -> dict[str, Calibration]:
+    """Calibrate the candidates of `fits`, which were fitted to this sample."""
+    # Smearing moves the point prediction only, so a candidate shares its base's residuals.
+    bases = {f.candidate.base.name: f.candidate.base for f in fits.candidates.values()}
+    # The folds keep the final fit's λ and scales, so that all residuals are in one unit.
+    learned = {f.candidate.remedy.name: f.transform for f in fits.candidates.values()}
+    parts = {name: [np.empty((3, 0))] for name in bases}
+    sample = recipe.learner.trainer(sample, recipe.seed).sample  # It may have grouped copies.
+    for train, rows in sample.folds(recipe.seed):
+        fold, test = recipe.fit(sample.take(train), [*bases.values()], learned), sample.take(rows)
+        for name, fitted, scores in fold.scores(test.inputs):
+            predicted = _level(fitted, scores, test.exposure)
+            parts[name].append(np.array([predicted, scaled_residuals(fitted, scores, test), rows]))
+    found = {}
+    for name, own in parts.items():
+        predicted, residuals, places = np.hstack(own)
+        order = np.argsort(predicted, kind="stable")
+        rows = places[order].astype(int)
+        weights = weighted.part(sample.case_weights, rows)
+        found[name] = Calibration(predicted[order], residuals[order], weights, sample.y[rows])
+    return {name: found[fitted.candidate.base.name] for name, fitted in fits.candidates.items()}
+
+
+def scaled_residuals(fitted: FittedCandidate, scores: np.ndarray, test: Sample) -> np.ndarray:
+    """Residuals on the scale where the candidate takes their spread to be even."""
+    if fitted.candidate.loss.variance_power is None:
+        return (fitted.transform.forward(test.y) - scores) * _precision(test.exposure)
+    means, spreads = _mean_and_spread(fitted, scores)
+    return (test.y - means) / spreads * _precision(test.exposure)
+
+
+def _level(fitted: FittedCandidate, scores: np.ndarray, exposure: Weights) -> np.ndarray:
+    return replace(fitted, smearing=None).predict(scores) * (1.0 if exposure is None else exposure)
+
+
+def _precision(exposure: Weights) -> np.ndarray | float:
+    """A rate's spread falls with the root of its exposure."""
+    return 1.0 if exposure is None else np.sqrt(exposure)
+
+
+def _mean_and_spread(fitted: FittedCandidate, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    high = fitted.bounds.high
+    means = np.clip(fitted.uncapped(scores), high * 1e-12, high)
+    return means, means ** ((fitted.candidate.loss.variance_power or 0) / 2)
