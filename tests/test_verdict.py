@@ -1,0 +1,84 @@
+"""Which candidate is named, and what is said of it."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from analysis import compare
+from analysis.evaluation.verdicts import optimism
+from tests.support import DATA, sales
+from tests.test_forms import bent
+
+
+def rows_of(printed):
+    table = next(part for part in printed.split("\n\n") if part.startswith("  Candidate"))
+    return [line[2:].split()[0] for line in table.splitlines()[1:]]
+
+
+def test_the_terminal_shows_a_few_rivals_and_all_shows_the_rest(skewlab):
+    command = ("compare", DATA / "insurance.csv", "--target", "charges", "--splits", 5)
+    found = json.loads(skewlab(*command, "--json")[1])
+    short, whole = (skewlab(*command, *more)[1] for more in ((), ["--all"]))
+    assert rows_of(whole) == list(found["candidates"]) and len(rows_of(whole)) == 28
+    assert {"raw", found["recommended"]} <= set(rows_of(short)) and len(rows_of(short)) <= 9
+    assert f"For {28 - len(rows_of(short))} more, use compare --all" in " ".join(short.split())
+    assert "--scaler" not in short
+
+
+def test_it_says_what_the_inputs_gained_and_what_the_target_added():
+    result = compare(bent().eval("y = exp(y / 8)"), "y", metric="mae")
+    assert result.recommended in ("log~curved", "gamma~curved")
+    untreated = min(("raw", "raw~logged", "raw~curved"), key=lambda n: result.score(n).mean)
+    inputs, added = (
+        result.gain(untreated).percent,
+        result.gain(result.recommended, untreated).percent,
+    )
+    summary = result.to_dict()["summary"]
+    assert f"inputs alone gains {inputs:.1f}% ({untreated})" in summary
+    assert f"treating the target gains {added:.1f}%" in summary
+
+
+def test_a_transform_must_earn_its_place_beside_curves():
+    result = compare(bent(), "y")
+    assert result.recommended == "raw~curved"
+    assert "That comes from the inputs alone" in result.to_dict()["summary"]
+
+
+def test_of_equivalent_candidates_the_simplest_is_named():
+    result = compare(sales(400), "price", metric="mae", candidates=["log1p", "log"])
+    assert result.gain("log", "log1p").verdict == "equivalent" and result.recommended == "log"
+    flipped = compare(sales(400, 3), "price", metric="mae", candidates=["log1p", "log"])
+    assert flipped.recommended == "log" and "log1p" in (result.ranked[0], flipped.ranked[0])
+
+
+def test_a_richer_form_needs_one_percent():
+    random = np.random.default_rng(0)
+    x = random.uniform(-1, 1, 4000)
+    frame = pd.DataFrame({"x": x, "y": 3 * x + 0.3 * x**2 + random.normal(size=4000)})
+    result = compare(frame, "y", candidates=["raw~curved"])
+    assert 0 < result.gain("raw~curved").percent < 1 and result.recommended == "raw"
+
+
+def test_an_unclear_rmse_and_a_clear_mae_are_both_told():
+    result = compare(DATA / "insurance.yml", inputs="plain")
+    assert result.recommended_gain.verdict != "better"
+    assert "For typical cases the evidence is clear: sqrt cuts MAE" in result.to_dict()["summary"]
+
+
+def test_optimism_is_near_the_expected_luck_of_a_winner():
+    gains = np.random.default_rng(0).normal(size=(10, 20))
+    gains = (gains - gains.mean(axis=1, keepdims=True)) / gains.std(axis=1, keepdims=True)
+    # The largest of ten standard normal draws has a mean of 1.54.
+    assert optimism(gains, 0.25) == pytest.approx(1.54 * np.sqrt(1 / 20 + 0.25), rel=0.12)
+    assert optimism(gains + 100 * (np.arange(10) == 0)[:, None], 0.25) == 0
+
+
+def test_the_quoted_gain_allows_for_the_choice():
+    result = compare(sales(160), "price")
+    quoted, measured = result.recommended_gain, result.gain(result.recommended)
+    assert quoted.percent < measured.percent and quoted.interval.low < measured.interval.low
+    found = result.to_dict()
+    assert found["recommended_gain"]["gain"] == quoted.percent
+    assert f"by {quoted.percent:.1f}%" in found["summary"] and "picked from 28" in found["summary"]
