@@ -8,13 +8,7 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from threadpoolctl import ThreadpoolController
 
 # By the fewest training rows: the rounds, the leaves per tree and the fewest rows per leaf.
-SETTINGS = {
-    0: (50, 4, 5),
-    300: (60, 6, 10),
-    1000: (80, 8, 20),
-    5000: (100, 16, 20),
-    20_000: (150, 31, 20),
-}
+SETTINGS = {0: (50, 4, 5), 300: (80, 6, 5), 1000: (80, 12, 10), 5000: (120, 31, 20)}
 MAX_LEVELS = 255
 # On fewer cells, threads spend longer waiting for each other than working.
 THREADED_CELLS = 500_000

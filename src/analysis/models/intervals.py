@@ -15,8 +15,10 @@ from analysis.models.sample import Sample
 from analysis.models.weights import Weights
 
 # The fewest rows in a band, for its spread and for its tails.
-SPREAD_ROWS, TAIL_ROWS = 40, 200
+SPREAD_ROWS, TAIL_ROWS = 60, 200
 MAX_BANDS = 12
+# Standard errors by which a tail is thinned, so that few tables fall well short of the level.
+SAFETY = 0.35
 # A narrower interval may rightly miss a biased prediction, or the mean of a skewed target.
 HOLDS_PREDICTION = 0.8
 
@@ -43,7 +45,17 @@ class Calibration:
         scaled = self.residuals / self._spread(self.predicted)
         bands = self._bands(max(TAIL_ROWS, 10 / tail))
         centres = [np.median(self.predicted[rows]) for rows in bands]
-        tails = np.transpose([self._tails(scaled, rows, tail) for rows in bands])
+        # Where over a tail of the targets share the lowest or highest value, as zeros do, a bound
+        # just short of that value would miss them all. Reaching it leaves coverage to spare.
+        extremes = self.y.min(), self.y.max()
+        piled = np.array([[self._is_piled(end, rows, tail) for rows in bands] for end in extremes])
+        safeties = np.where(piled.any(axis=0), 0.0, SAFETY)
+        tails = np.transpose(
+            [
+                self._tails(scaled, rows, tail, safety)
+                for rows, safety in zip(bands, safeties, strict=True)
+            ]
+        )
         offsets = np.column_stack([np.interp(predicted, centres, side) for side in tails])
         offsets *= (self._spread(predicted) / _precision(exposure))[:, None]
         if fitted.candidate.loss.variance_power is None:
@@ -52,12 +64,9 @@ class Calibration:
         else:
             means, spreads = _mean_and_spread(fitted, scores)
             ends = means[:, None] + spreads[:, None] * offsets
-        # Where over a tail of the targets share the lowest or highest value, as zeros do, a bound
-        # just short of that value would miss them all.
-        for side, widen, end in ((0, np.minimum, self.y.min()), (1, np.maximum, self.y.max())):
-            piled = [self._is_piled(end, rows, tail) for rows in bands]
-            near = np.interp(predicted, centres, piled) > 0
-            ends[near, side] = widen(ends[near, side], end)
+        for side, widen in enumerate((np.minimum, np.maximum)):
+            near = np.interp(predicted, centres, piled[side]) > 0
+            ends[near, side] = widen(ends[near, side], extremes[side])
             if level >= HOLDS_PREDICTION:
                 ends[:, side] = widen(ends[:, side], fitted.predict(scores))
         return np.clip(ends, *fitted.bounds)
@@ -85,10 +94,13 @@ class Calibration:
         beyond = np.maximum(predicted - centres[-1], 0)
         return np.interp(predicted, centres, spreads) + slope * beyond
 
-    def _tails(self, scaled: np.ndarray, rows: np.ndarray, tail: float) -> tuple[float, float]:
+    def _tails(
+        self, scaled: np.ndarray, rows: np.ndarray, tail: float, safety: float
+    ) -> tuple[float, float]:
         """A little further out than `tail`, for the new row that is not among them (Vovk 2005)."""
         weights = weighted.part(self.weights, rows)
         count = len(rows) if weights is None else weighted.effective_rows(weights)
+        tail -= safety * np.sqrt(tail * (1 - tail) / count)
         share = [min((1 - tail) * (count + 1) / count - 1e-9, 1)]
         low, high = (s * weighted.cuts(s * scaled[rows], share, weights)[0] for s in (-1, 1))
         return low, high
