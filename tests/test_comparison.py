@@ -33,9 +33,9 @@ def test_verdicts(low, high, verdict):
     ("gain", "reach", "rows", "expected"),
     [
         (0.9, 0.1, 500, "small-gain"),
-        (3, 13, 150, None),
-        (3, 13, 149, "small-table"),
-        (3, 11, 50, None),
+        (3, 25, 150, None),
+        (3, 25, 149, "small-table"),
+        (3, 23, 50, None),
         (3, 4, 49, "small-table"),
         (3, 2, 49, None),
     ],

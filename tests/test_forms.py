@@ -127,6 +127,21 @@ def test_dates_give_weekday_and_season():
     assert saturday - friday == pytest.approx(20, abs=0.6)
 
 
+def test_an_hour_that_was_never_seen_lies_between_its_neighbours():
+    times = pd.date_range("2024-01-01", periods=24 * 60, freq="h").to_series()
+    times = times[times.dt.hour.between(9, 16)]
+    noise = np.random.default_rng(0).normal(0, 0.5, len(times))
+    frame = pd.DataFrame({"at": times, "y": 100 + 3 * np.sin(times.dt.hour) + noise})
+    model = compare(frame.reset_index(drop=True), "y", splits=2).fit("raw~curved")
+    night = pd.DataFrame({"at": pd.date_range("2024-02-01 17:00", periods=16, freq="h")})
+    assert np.abs(model.predict(night) - 100).max() < 3
+
+
+def test_plain_may_be_spelled_out_in_the_pair():
+    result = compare(bent(), "y", splits=2).under(baseline="raw~plain", focus="log~plain")
+    assert (result.baseline, result.focus, result.obstacle("log~plain")) == ("raw", "log", None)
+
+
 def test_concrete_gains_from_its_inputs_and_not_from_its_target():
     result = compare(DATA / "concrete.yml", splits=5)
     assert result.score("raw~logged").mean < 0.72 * result.score("raw").mean

@@ -176,6 +176,8 @@ def test_a_report_says_what_was_modelled(tmp_path):
         (lambda w: w.mask(w.index == 4, -999), "negative in 1 row: row 5 holds '-999.0'"),
         (lambda w: w.mask(w.index == 4), "missing or unreadable in 1 row: row 5 is empty"),
         (lambda w: w.astype(object).mask(w.index == 4, "heavy"), "row 5 holds 'heavy'"),
+        (lambda w: w.mask(w.index % 50 == 4, 9999), "holds 9999 in row 5 and others"),
+        (lambda w: pd.to_datetime(w.index, unit="D"), "it holds dates"),
         (lambda w: w * 0, "zero in every row"),
     ],
 )
@@ -227,7 +229,13 @@ def test_a_weight_or_exposure_among_the_inputs_gets_a_warning(package, item, tar
 
 @pytest.mark.parametrize(
     ("name", "option"),
-    [("Exposure", "exposure"), ("policy_years", "exposure"), ("sampleWeight", "weight")],
+    [
+        ("Exposure", "exposure"),
+        ("policy_years", "exposure"),
+        ("exposure_yrs", "exposure"),
+        ("sampleWeight", "weight"),
+        ("finalwt", "weight"),
+    ],
 )
 def test_a_plain_name_is_enough(name, option):
     frame = surveyed().rename(columns={"w": name})

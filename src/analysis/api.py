@@ -42,7 +42,6 @@ def compare(
     if jobs is not None and (not isinstance(jobs, Integral) or jobs == 0):
         raise InputError(f"jobs must be a whole number, or -1 for all cores, not {jobs}.")
     dataset, in_force = load(data, target, spec, **options)
-    baseline, focus = (name and name.removesuffix("~plain") for name in (baseline, focus))
     run = Run(dataset, in_force, jobs, cache_folder(), transforms or {}, baseline, focus)
     result = Comparison(run, progress)
     result.findings = all_findings(run, result.ranking, progress)

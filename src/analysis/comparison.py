@@ -83,7 +83,7 @@ class Comparison:
         """Why one of these candidates has no scores, if any has none. By default, of the pair."""
         scores = self.ranking.scores
         for name in names or (self.baseline, self.focus):
-            if name not in scores.rows:
+            if name.removesuffix("~plain") not in scores.rows:
                 return f"{name} has no score: {scores.skipped.get(name, 'it was not run')}."
         return None
 

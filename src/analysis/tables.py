@@ -92,7 +92,10 @@ def preprocessing(result: Comparison) -> Table:
         rows.append([reader.name, uses[option]])
     if scaling := SCALERS[result.options.scaler].description:
         rows.append(["Numeric inputs", scaling])
-    rows.append(["Predictions", f"Capped at {CLIPS[result.options.clip]}"])
+    if any(candidate.form.richness for candidate in result.candidates.values()):
+        rows.append(["Numeric inputs", "Also tried logged or curved, where a name says so after ~"])
+    capped = "Predicted rates" if "exposure" in dataset.weighing else "Predictions"
+    rows.append([capped, f"Capped at {CLIPS[result.options.clip]}"])
     return Table(["Applies to", "Treatment"], rows, sides="ll")
 
 

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_datetime64_any_dtype
 
 from analysis.data.cleaning import Rows
+from analysis.data.gaps import missing_codes
 from analysis.data.screening import is_whole
 from analysis.errors import InputError
 from analysis.findings import Finding, finding
@@ -15,13 +17,14 @@ from analysis.models.least_squares import LeastSquares
 from analysis.text import counted, quoted
 
 _WEIGHT = re.compile(
-    r"(.* )?((sampl(e|ing)|survey|design|person|household|hh|case|freq(uency)?|prob(ability)?|"
-    r"pop(ulation)?|analy(sis|tic)|post ?strat\w*|obs|row) ?(weights?|wt|wgt|wght)|[pafi]weight|"
-    r"fnlwgt|perwt|hhwt|asecwt|wtfinl|wtss\w*|wt(mec|int)\w+|pwgtp|wgtp|w8|ipw)( .*)?"
+    r"(.* )?((sampl(e|ing)|survey|design|person|household|hh|case|freq(uency)?|final|"
+    r"prob(ability)?|pop(ulation)?|analy(sis|tic)|post ?strat\w*|obs|row) ?(weights?|wt|wgt|wght)|"
+    r"[pafi]weight|fnlwgt|perwt|hhwt|asecwt|wtfinl|wtss\w*|wt(mec|int)\w+|pwgtp|wgtp|w8|ipw)( .*)?"
 )
 _BARE_WEIGHT = re.compile(r"(weights?|wt|wgt|wght) ?\d*")
 _EXPOSURE = re.compile(
-    r"(earned |policy |total )?expo(s|sure)?( (years?|days|months|time|units))?|"
+    r"(earned |policy |total )?expo(s|sure)?( (in )?(years?|yrs?|days|months|mths|hours|"
+    r"time|units|total))?|"
     r"(person|policy|patient|vehicle|car|life|member|p) ?(years?|yrs?|months|days|time)|"
     r"(.* )?at risk"
 )
@@ -33,6 +36,8 @@ _SIZE = re.compile(
 
 def settle(rows: Rows, name: str, option: str, cells: pd.Series, target: str) -> None:
     """Refuse a column that cannot weigh the rows, and drop the rows that it gives no weight."""
+    if is_datetime64_any_dtype(cells):
+        raise InputError(f"The {option} {quoted(name)} is not an amount: it holds dates.")
     values = rows.frame[name]
     for wrong, what in ((values.isna(), "missing or unreadable"), (values < 0, "negative")):
         if wrong.any():
@@ -46,6 +51,12 @@ def settle(rows: Rows, name: str, option: str, cells: pd.Series, target: str) ->
                 f"The {option} {quoted(name)} is {what} in {counted(int(wrong.sum()), 'row')}: "
                 f"row {row} {cell}. Correct it, or remove such rows."
             )
+    if codes := missing_codes(values.to_numpy(), only_negative=False):
+        row = values.index[values == codes[0]][0]
+        raise InputError(
+            f"The {option} {quoted(name)} holds {codes[0]:g} in row {row} and others, far from all "
+            "its other values, like a code for a gap. Correct or remove such rows."
+        )
     zero = values == 0
     if zero.all():
         raise InputError(f"The {option} {quoted(name)} is zero in every row.")

@@ -28,6 +28,7 @@ MOVED = 5.0
 def decisive_rows(run: Run, ranking: Ranking, progress: Progress | None) -> Iterator[Finding]:
     dataset, index = run.dataset, run.dataset.frame.index
     columns = {dataset.target: dataset.y, **run.experiment.sample.inputs.numbers}
+    columns |= {r.name: dataset.frame[r.name].to_numpy() for r in dataset.weighing.values()}
     extreme = {name: rows for name, values in columns.items() if len(rows := _extremes(values))}
     # The fewest rows that might do are tried first, so that no harmless one is named with them.
     suspects = _worst_rows(ranking)

@@ -13,12 +13,15 @@ from analysis.evaluation.verdicts import MARGIN, Gain, optimism, split_gains
 from analysis.models.candidates import BASELINE, Candidate
 from analysis.models.metrics import Metric
 
-# Under this many rows the pick is often not the best candidate: see docs/performance.md.
+# Under this many rows the pick is often not the best candidate: see the book.
 SMALL_TABLE = 150
 # Under so many rows, a gain must exceed this share of the way down to its interval's end. On
 # samples of real tables, asking for less did worse at 30 rows, and asking for more from 60.
-CAUTION = {50: 1.0, SMALL_TABLE: 0.25}
+CAUTION = {50: 1.0, SMALL_TABLE: 0.125}
 MAX_TOTAL_BIAS = 0.05
+# The share of its swing between splits that counts against a candidate. A model that now and then
+# misses wildly has worse misses in store than a few splits show.
+SWING = 0.2
 Objection = Literal["small-gain", "small-table", "biased-total"]
 
 
@@ -62,16 +65,26 @@ class Ranking:
     def recommended(self) -> str:
         """From the simplest kind of candidate up, the best of each must earn the place."""
         kinds: dict[tuple[int, bool], list[str]] = {}
-        for name in self.ranked:
+        cautious = self._cautious_errors()
+        for name in sorted(self.ranked, key=cautious.__getitem__):
             candidate = self.candidates[name]
             kinds.setdefault((candidate.form.richness, candidate.treats), []).append(name)
         pick = BASELINE
         for kind in sorted(kinds):
-            earned = (n for n in kinds[kind] if not objection(self.gain(n, pick), self._rows))
+            # To do without a remedy is a step towards the simple, so it needs no more caution.
+            rows = self._rows if kind[1] >= self.candidates[pick].treats else np.inf
+            ahead = (name for name in kinds[kind] if cautious[name] < cautious[pick])
+            earned = (name for name in ahead if not objection(self.gain(name, pick), rows))
             if able := [name for name in earned if not self.objection(name)]:
                 alike = (n for n in able[1:] if self.gain(n, able[0]).verdict == "equivalent")
                 pick = min([able[0], *alike], key=lambda name: self.candidates[name].complexity)
         return pick
+
+    def _cautious_errors(self) -> dict[str, float]:
+        """Mean errors, raised for swinging about those of the ten best."""
+        errors = np.array([self.scores.values(name, self.metric.name) for name in self.ranked])
+        swings = (errors - np.median(errors[:10], axis=0)).std(axis=1)
+        return dict(zip(self.ranked, errors.mean(axis=1) + SWING * swings, strict=True))
 
     def quoted_gain(self, name: str | None = None) -> Gain:
         """That of the pick, or of another, allowing for its having been picked from many."""
@@ -85,7 +98,10 @@ class Ranking:
         reference = self.scores.values(self.reference, self.metric.name)
         errors = (self.scores.values(name, self.metric.name) for name in self.ranked)
         gains = np.array([split_gains(reference, own) for own in errors])
-        return optimism(gains, self.scores.test_ratio)
+        # One that loses to raw overall would win a draw only by missing its worst splits.
+        return optimism(
+            gains[gains.mean(axis=1) >= min(gains[0].mean(), 0)], self.scores.test_ratio
+        )
 
     def best(self, *treatments: str) -> str | None:
         """The candidate with the lowest error among these remedies, in any form."""
@@ -106,6 +122,8 @@ class Ranking:
         if why := objection(self.gain(name, over=BASELINE), self._rows):
             return why
         if self.metric.aim != "mean" or abs(self.bias(name)) <= MAX_TOTAL_BIAS:
+            return None
+        if abs(self.bias(name)) < 2 * MAX_TOTAL_BIAS and not self.scores.total_is_off(name):
             return None
         # A pick for totals has to add up, unless the miss is chance or is shared by all.
         fair = [n for n in self.candidates if abs(self.bias(n)) <= MAX_TOTAL_BIAS]

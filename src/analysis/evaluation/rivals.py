@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from analysis.evaluation.ranking import Ranking
+from analysis.evaluation.scores import CONSTANT
 from analysis.evaluation.verdicts import MARGIN
 from analysis.models import weights as weighted
 from analysis.models.candidates import BASELINE
@@ -35,7 +36,8 @@ def clear_by_mae(ranking: Ranking) -> tuple[Ranking, str] | None:
         return None
     typical = replace(ranking, metric=METRICS["mae"])
     names = (ranking.recommended, typical.recommended)
-    return next(((typical, name) for name in names if is_clear(typical, name)), None)
+    useful = (name for name in names if typical.gain(name, over=CONSTANT).verdict == "better")
+    return next(((typical, name) for name in useful if is_clear(typical, name)), None)
 
 
 def best_treated(ranking: Ranking) -> str | None:

@@ -37,6 +37,11 @@ class Run:
     # Given only to repeat a comparison on the same splits with fewer rows.
     splits: Splits | None = None
 
+    def __post_init__(self) -> None:
+        for role in ("baseline", "focus"):
+            if (name := getattr(self, role)) is not None:
+                object.__setattr__(self, role, self.candidate(name).name)
+
     def candidate(self, name: str) -> Candidate:
         return Candidate.named(name, self.transforms)
 

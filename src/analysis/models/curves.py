@@ -1,7 +1,6 @@
 """The columns that let an input's effect bend, and how many of them a table can afford."""
 
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -57,16 +56,31 @@ class Spline:
         return basis
 
 
-@dataclass(frozen=True)
 class Cycle:
-    """Sines and cosines of a count of days. Three pairs give each weekday a level of its own."""
+    """Sines and cosines of a count of days. Three pairs give each weekday a level of its own.
 
-    kind: str
-    width: int
+    Across the longest stretch of the cycle that training lacks, such as the night or the winter,
+    they run straight from one end to the other.
+    """
+
+    def __init__(self, kind: str, pairs: int, days: np.ndarray) -> None:
+        self.kind, self.width = kind, 2 * pairs
+        seen = np.unique(self._turns(days))
+        gaps = np.diff(seen, append=seen[0] + 1)
+        self._last, self._gap = seen[gaps.argmax()], gaps.max()
 
     def __call__(self, days: np.ndarray) -> np.ndarray:
+        turns = self._turns(days)
+        waves, into = self._waves(turns), (turns - self._last) % 1 / self._gap
+        start, end = self._waves(self._last + np.array([0, self._gap])).T[..., None]
+        waves[:, into < 1] = start + (end - start) * into[into < 1]
+        return waves
+
+    def _turns(self, days: np.ndarray) -> np.ndarray:
         period = CYCLES[self.kind][0]
-        turns = (days if period == 1 else np.floor(days)) % period / period
+        return (days if period == 1 else np.floor(days)) % period / period
+
+    def _waves(self, turns: np.ndarray) -> np.ndarray:
         angles = 2 * np.pi * np.arange(1, self.width // 2 + 1)[:, None] * turns
         return np.vstack([np.sin(angles), np.cos(angles)])
 
@@ -152,7 +166,7 @@ def _cycles(days: np.ndarray) -> Iterator[Cycle]:
             # The usual step, though most dates may have none at hand, as with sales of houses.
             step = np.quantile(np.diff(distinct), 0.25)
             if pairs := min(HARMONICS, int(period / (2 * step) + 0.05)):
-                yield Cycle(kind, 2 * pairs)
+                yield Cycle(kind, pairs, distinct)
 
 
 def _distinct_rows(sample: Sample) -> int:

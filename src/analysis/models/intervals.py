@@ -48,8 +48,8 @@ class Calibration:
         # Where over a tail of the targets share the lowest or highest value, as zeros do, a bound
         # just short of that value would miss them all. Reaching it leaves coverage to spare.
         extremes = self.y.min(), self.y.max()
-        piled = np.array([[self._is_piled(end, rows, tail) for rows in bands] for end in extremes])
-        safeties = np.where(piled.any(axis=0), 0.0, SAFETY)
+        piled = np.array([self._is_piled(end, tail) for end in extremes])
+        safeties = (SAFETY * (piled[:, rows].any(axis=0).mean() < 0.5) for rows in bands)
         tails = np.transpose(
             [
                 self._tails(scaled, rows, tail, safety)
@@ -65,7 +65,7 @@ class Calibration:
             means, spreads = _mean_and_spread(fitted, scores)
             ends = means[:, None] + spreads[:, None] * offsets
         for side, widen in enumerate((np.minimum, np.maximum)):
-            near = np.interp(predicted, centres, piled[side]) > 0
+            near = np.interp(predicted, self.predicted, piled[side]) > 0.5
             ends[near, side] = widen(ends[near, side], extremes[side])
             if level >= HOLDS_PREDICTION:
                 ends[:, side] = widen(ends[:, side], fitted.predict(scores))
@@ -88,11 +88,14 @@ class Calibration:
         centres = np.array([np.median(self.predicted[rows]) for rows in bands])
         spreads = np.array([weighted.mean(sizes[r], weighted.part(self.weights, r)) for r in bands])
         spreads = np.maximum(spreads, 1e-3 * spreads.mean() or 1.0)
-        middle = (len(bands) - 1) // 2
-        run = centres[-1] - centres[middle]
-        slope = max(spreads[-1] - spreads[middle], 0) / run if run > 0 else 0.0
-        beyond = np.maximum(predicted - centres[-1], 0)
-        return np.interp(predicted, centres, spreads) + slope * beyond
+        middle, beyond = (len(bands) - 1) // 2, np.maximum(predicted, centres[-1])
+        ratio, growth = max(spreads[-1] / spreads[middle], 1.0), np.ones(len(predicted))
+        if 0 < centres[middle] < centres[-1]:
+            power = min(np.log(ratio) / np.log(centres[-1] / centres[middle]), 1.0)
+            growth = (beyond / centres[-1]) ** power
+        elif run := centres[-1] - centres[middle]:
+            growth += (1 - 1 / ratio) * (beyond - centres[-1]) / run
+        return np.interp(predicted, centres, spreads) * growth
 
     def _tails(
         self, scaled: np.ndarray, rows: np.ndarray, tail: float, safety: float
@@ -105,9 +108,16 @@ class Calibration:
         low, high = (s * weighted.cuts(s * scaled[rows], share, weights)[0] for s in (-1, 1))
         return low, high
 
-    def _is_piled(self, end: float, rows: np.ndarray, tail: float) -> bool:
-        there = self.y[rows] == end
-        return there.sum() > 1 and weighted.mean(there, weighted.part(self.weights, rows)) > tail
+    def _is_piled(self, end: float, tail: float) -> np.ndarray:
+        """For each row, whether over a tail of the rows with like predictions have this target."""
+        there, count = self.y == end, len(self.y)
+        weights = np.ones(count) if self.weights is None else self.weights
+        reach, places = int(max(1 / tail, count / 50)), np.arange(count)
+        sums = np.cumsum(np.pad([there, there * weights, weights], [(0, 0), (1, 0)]), axis=1)
+        near = (
+            sums[:, np.minimum(places + reach + 1, count)] - sums[:, np.maximum(places - reach, 0)]
+        )
+        return (near[0] > 1) & (near[1] > tail * near[2])
 
 
 def calibrate(fits: Fits, sample: Sample, recipe: Recipe) -> dict[str, Calibration]:

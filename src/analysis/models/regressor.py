@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.metrics import r2_score
 from sklearn.utils import Tags, check_array, check_consistent_length, column_or_1d, get_tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -149,6 +150,10 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
             )
             warnings.warn(message, ClippedPredictionWarning, stacklevel=2)
         return ends if exposure is None else ends * exposure[:, None]
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None, exposure: Any = None) -> float:
+        """R² of `predict`."""
+        return float(r2_score(y, self.predict(X, exposure), sample_weight=sample_weight))
 
     def _exposure(self, exposure: Any, rows: int) -> Weights:
         if self.needs_exposure_ and exposure is None:

@@ -147,8 +147,9 @@ def note(found: Finding, spell: Spelling = as_flag) -> str:
             )
         case "uneven-weights":
             return (
-                f"The weights are so unequal that the table is worth about {the.count} equal rows. "
-                f"Take this verdict as a hint: under {the.limit}, the pick is often not the best."
+                f"The weights are so unequal that the table is worth about "
+                f"{counted(the.count, 'equal row')}. Take this verdict as a hint: under "
+                f"{the.limit}, the pick is often not the best."
             )
         case "copies-apart":
             return (

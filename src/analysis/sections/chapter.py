@@ -16,7 +16,7 @@ from analysis.text import change, fixed, listed, share
 
 def finding(result: Comparison) -> list[Block]:
     skew = result.diagnostics.skewness()
-    text = f"The target is {results.lean(skew)} (skewness {fixed(skew)}). "
+    text = f"{results.subject(result)} is {results.lean(skew)} (skewness {fixed(skew)}). "
     if why := result.obstacle():
         text += why
     else:

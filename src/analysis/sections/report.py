@@ -54,7 +54,7 @@ def save_report(result: Comparison, path: Path) -> Path:
         *([Path(result.dataset.path).name] if result.dataset.path else []),
         counted(result.dataset.rows, "row"),
         f"{result.model_name} model",
-        f"judged by {result.metric.upper()}",
+        f"judged by {result.ranking.metric.label}",
         "made with skewlab",
     ]
     title = f"Should you transform {result.target}?"

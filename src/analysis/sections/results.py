@@ -25,6 +25,10 @@ def lean(skew: float) -> str:
     return f"{strength} {'right' if skew > 0 else 'left'}-skewed"
 
 
+def subject(result: Comparison) -> str:
+    return "The target" + " per unit of exposure" * ("exposure" in result.dataset.weighing)
+
+
 def log_like(result: Comparison) -> str:
     """asinh stands in for log1p when the target has negative values."""
     return "log1p" if result.dataset.y.min() >= 0 else "asinh"
@@ -37,7 +41,7 @@ def pair_title(result: Comparison) -> str:
 def shape(result: Comparison, names: Sequence[str] | None = None) -> list[Block]:
     names = scales(result, names or scored_pair(result))
     skew = result.diagnostics.skewness()
-    text = f"The target is {lean(skew)} (skewness {fixed(skew)})."
+    text = f"{subject(result)} is {lean(skew)} (skewness {fixed(skew)})."
     for name in (name for name in names if name != BASELINE):
         after, step = result.diagnostics.skewness(name), result.candidate(name).transform.formula
         text += f" After {step.format('y')} it is {lean(after)} ({fixed(after)})."
@@ -66,7 +70,7 @@ def scores(result: Comparison) -> list[Block]:
             "gains",
             f"The {subject} on each split, with its mean (line) and 95% interval (band). Above "
             f"zero, it beats {result.baseline}.",
-            f"Gains on each split. The verdict by {result.metric.upper()} is {gain.verdict}.",
+            f"Gains on each split. The verdict by {result.ranking.metric.label} is {gain.verdict}.",
             figures.gains(result).image,
         ),
     ]
