@@ -32,9 +32,14 @@ def running_chapter() -> Path | None:
 
 def image_format() -> str:
     """SVG, but for formats such as Word, for which Pandoc would need another program to read it."""
+    return "svg" if output_format().startswith(("html", "typst")) else "png"
+
+
+def output_format() -> str:
     info = os.environ.get("QUARTO_EXECUTE_INFO")
-    made = json.loads(Path(info).read_bytes())["format"]["pandoc"].get("to") if info else "html"
-    return "svg" if str(made).startswith(("html", "typst")) else "png"
+    return (
+        str(json.loads(Path(info).read_bytes())["format"]["pandoc"].get("to")) if info else "html"
+    )
 
 
 def settings(root: Path) -> list[dict[str, Any]]:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -15,13 +15,16 @@ from analysis.evaluation.verdicts import Gain, Interval, Score
 from analysis.files import write_atomically
 from analysis.freshness.needs import Need
 from analysis.freshness.watch import WATCH
-from analysis.quarto import book_root, image_format
+from analysis.quarto import book_root, image_format, output_format, running_chapter
 from analysis.reporting.blocks import Block, Download, Table
 from analysis.reporting.formats.markdown import FOLDER, escape, to_markdown
 from analysis.reporting.formats.spreadsheet import to_csv
 from analysis.reporting.frames import frame_table
 from analysis.reporting.verdict import answer
 from analysis.text import NONE, brief
+
+if TYPE_CHECKING:
+    from analysis.figures.style import Picture
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,19 @@ def _comparison(result: Comparison) -> str:
     return section(answer(result.ranking, result.findings)).markdown
 
 
+def _show_with_phone_copy(picture: "Picture") -> None:
+    """The theme's `site.lua` follows the comment, and gives the copy to narrow screens."""
+    from IPython.display import display
+
+    from analysis.figures.phone import for_phone
+
+    copy = for_phone(picture).image("svg")
+    name = f"{FOLDER}/phone/{hashlib.sha256(copy).hexdigest()[:16]}.svg"
+    _publish(book_root() / name, copy)
+    image = picture.image("svg").decode().replace("</svg>", f"<!-- phone: {name} --></svg>")
+    display({"image/svg+xml": image}, raw=True)
+
+
 def load_ipython_extension(shell: Any) -> None:
     """pandas' own HTML would load scripts from another host, and overflow the PDF's page."""
     writers: dict[type, Callable[[Any], str]] = {
@@ -88,6 +104,9 @@ def load_ipython_extension(shell: Any) -> None:
     for kind, write in writers.items():
         formats["text/markdown"].for_type(kind, write)
         formats["text/html"].for_type(kind, lambda _: None)
+    if running_chapter() and output_format().startswith("html"):
+        shown = shell.display_formatter.ipython_display_formatter
+        shown.for_type_by_name("analysis.figures.style", "Picture", _show_with_phone_copy)
 
     import matplotlib
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-_NUMBER = re.compile(r"[▲▼ ]*[-+−<]?\d[\d.,e+−]*%?([ ·±(].*|)")
+_NUMBER = re.compile(r"[▲▼★ ]*[-+−<]?\d[\d.,e+−]*%?([ ·±(].*|)")
 
 
 @dataclass(frozen=True)

@@ -28,4 +28,5 @@ contributes:
       body-width: 800px
       margin-width: 200px
     citeproc: true
+    link-citations: true
     font-paths: generated/fonts

@@ -33,6 +33,7 @@ $endif$
 #set par(leading: 0.6em, spacing: 1.05em, justify: true)
 #show link: set text(fill: rgb("#00639b"))
 #show raw: set text(size: 8.3pt)
+#show raw.where(block: false): box
 #show raw.where(block: true): set block(fill: luma(245), breakable: false)
 
 #set heading(numbering: "1.1")
@@ -42,10 +43,12 @@ $endif$
 #show heading: set block(above: 1.6em, below: 0.8em)
 #show heading.where(level: 1): set heading(supplement: [Chapter])
 #show heading.where(level: 1): it => {
-  pagebreak(weak: true)
+  // A chapter follows on the same page only if a third of that is left.
+  block(height: 9cm, above: 1.6cm, below: 0pt, breakable: false)
+  v(-9cm)
   for kind in ("quarto-float-fig", "quarto-float-tbl") { counter(figure.where(kind: kind)).update(0) }
   counter(math.equation).update(0)
-  block(below: 1.2em, {
+  block(above: 0pt, below: 1.2em, {
     if it.numbering != none {
       context text(size: 10pt, weight: "regular", fill: muted)[Chapter #counter(heading).display()#if part-name.get() != none [ · #part-name.get()]]
       linebreak()
@@ -93,5 +96,10 @@ $endif$
 $if(abstract)$
 #block(below: 0.9cm)[$abstract$]
 $endif$
-#show outline.entry: set block(above: 0.95em)
+#show outline.entry: set block(above: 0.8em)
 #outline(title: none, depth: 1)
+$if(colophon)$
+#v(1fr)
+#text(size: 9pt, fill: muted)[$colophon$]
+$endif$
+#pagebreak()

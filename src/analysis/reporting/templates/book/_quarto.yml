@@ -6,6 +6,7 @@ project:
 format:
   html:
     theme: [default, _extensions/skewlab/site.scss]
+    filters: [{path: _extensions/skewlab/site.lua, at: post-render}]
   typst:
     template-partials: [_extensions/skewlab/typst-show.typ]
     filters: [_extensions/skewlab/pdf.lua]
