@@ -13,7 +13,17 @@ from pathlib import Path
 from benchmarks.timing import ROOT, Row, medians
 
 PARTS = ["_quarto.yml", "_environment", "_extensions", "index.qmd", "references.bib"]
-PARTS += ["chapters", "studies", "data", "src/analysis/reporting/theme"]
+PARTS += [
+    "chapters",
+    "studies",
+    "data",
+    "src",
+    "theme",
+    "tools",
+    "pyproject.toml",
+    "README.md",
+    "LICENSE",
+]
 
 
 def copy_book(folder: Path) -> Path:

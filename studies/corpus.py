@@ -7,13 +7,16 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from analysis.text import counted, fixed, listed, span
-from studies.corpus_data import members
-from studies.corpus_study import PICK, PLAIN, SKEWNESS_RULE, measure_all
+from analysis.text import change, counted, fixed, span
+from studies.corpus_data import missing_downloads
+from studies.corpus_study import PICK, SKEWNESS_RULE, measure_all
 from studies.log_study import METRICS
 
 RESAMPLES = 2000
-VERDICTS = ["better", "equivalent", "inconclusive", "worse"]
+# A gain of fewer percent is of no account, and a loss of more is a large one.
+SMALL, LARGE = 1, 10
+# The most rows in each class of size.
+SIZES = (149, 499, 1499, np.inf)
 
 
 class Estimate(NamedTuple):
@@ -21,8 +24,8 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
-    def written(self, digits: int) -> str:
-        return f"{fixed(self.value, digits)} ({span((self.low, self.high), digits)})"
+    def written(self, digits: int = 1, write: Callable[[float, int], str] = change) -> str:
+        return f"{write(self.value, digits)} ({span((self.low, self.high), digits)})"
 
 
 def bootstrap(statistic: Callable[..., np.ndarray], *samples: pd.Series) -> Estimate:
@@ -40,63 +43,74 @@ def rank_correlation(first: np.ndarray, second: np.ndarray, axis: int) -> np.nda
 
 class Corpus:
     def __init__(self) -> None:
-        found, missing = members()
-        tables = measure_all(found)
+        missing = missing_downloads()
+        tables = measure_all(missing)
         self.datasets = tables["datasets"].set_index("dataset")
-        self.scores, self._regrets = tables["scores"], tables["regrets"]
-        self._log_gains = tables["log_gains"].join(self.datasets, on="dataset")
-        self.covers = counted(len(found), "dataset")
-        if missing:
-            self.covers += f" (with {listed(missing)} missing)"
+        self._scores, self._regrets = tables["scores"], tables["regrets"]
+        self._gains = tables["gains"].set_index("dataset")
+        self.covers = counted(len(self.datasets), "dataset")
+        self.covers += " (León is missing, as it could not be downloaded)" * ("leon" in missing)
 
-    def log_gains(self, metric: str, setting: str = PLAIN) -> pd.DataFrame:
-        """A row for each dataset that log1p can take."""
-        table = self._log_gains
-        return table[(table["metric"] == metric) & (table["setting"] == setting)]
+    def gains(
+        self,
+        model: str,
+        metric: str,
+        remedy: str = "log",
+        skewed: bool | None = True,
+        cap: str = "wide",
+    ) -> pd.Series:
+        """By dataset, over raw in the same model: on skewed targets, on the others, or on all."""
+        table, where = self._gains, {"model": model, "metric": metric, "remedy": remedy, "cap": cap}
+        gains = table["gain"][(table[list(where)] == list(where.values())).all(axis=1)]
+        skews = self.datasets["skewness"][gains.index]
+        return gains if skewed is None else gains[(skews > SKEWNESS_RULE) == skewed]
 
-    def skewed(self, metric: str = "rmse", setting: str = PLAIN) -> pd.DataFrame:
-        gains = self.log_gains(metric, setting)
-        return gains[gains["skewness"] > SKEWNESS_RULE]
+    def median(self, model: str, metric: str, remedy: str = "log", skewed: bool = True) -> Estimate:
+        return bootstrap(np.median, self.gains(model, metric, remedy, skewed))
 
-    def record(self, metric: str, setting: str = PLAIN) -> str:
-        """The log's verdicts on the strongly skewed targets."""
-        return tally(self.skewed(metric, setting)["verdict"])
+    def large_losses(self, model: str, metric: str = "rmse", cap: str = "wide") -> int:
+        return int((self.gains(model, metric, cap=cap) < -LARGE).sum())
 
-    def correlation(self, predictor: str, metric: str, setting: str = PLAIN) -> Estimate:
-        known = self.log_gains(metric, setting).dropna(subset=predictor)
-        return bootstrap(rank_correlation, known[predictor], known["gain"])
+    def correlation(self, predictor: str, model: str, metric: str) -> Estimate:
+        gains = self.gains(model, metric, skewed=None)
+        values = self.datasets[predictor][gains.index].dropna()
+        return bootstrap(rank_correlation, values, gains[values.index])
 
     def regrets(self, metric: str) -> pd.DataFrame:
         """By dataset and policy."""
         table = self._regrets[self._regrets["metric"] == metric]
         return table.pivot_table("regret", "dataset", "policy", sort=False)
 
-    def rules_of_thumb(self, metric: str) -> pd.Series:
-        """Their mean regrets, best first."""
-        return self.regrets(metric).mean().drop(PICK).sort_values()
-
-    def by_candidate(self, column: str) -> pd.DataFrame:
-        """One column of the scores, by dataset and candidate."""
-        table = self.scores.pivot(index="dataset", columns="candidate", values=column)
-        fullest = self.scores["dataset"].value_counts().idxmax()
-        order = self.scores["candidate"][self.scores["dataset"] == fullest]
-        return table.reindex(index=self.datasets.index, columns=order)
-
-    def commonest_picks(self, metric: str) -> str:
-        picks = self.scores["candidate"][self.scores[f"{metric}_recommended"]].value_counts()
-        return listed(f"{name} ({count})" for name, count in picks.head(4).items())
+    def regret_by_size(self, metric: str) -> pd.DataFrame:
+        """The pick's, with each class's median size."""
+        regrets = self.datasets[["rows"]].assign(regret=self.regrets(metric)[PICK])
+        classes = regrets.groupby(np.searchsorted(SIZES, regrets["rows"]))
+        return classes.agg(
+            rows=("rows", "median"), mean=("regret", "mean"), median=("regret", "median")
+        )
 
     def to_frame(self) -> pd.DataFrame:
-        """One row per dataset and candidate."""
-        facts = self.datasets.drop(columns="creators").rename(columns={"power": "box_cox_lambda"})
-        for metric in METRICS:
-            facts[f"{metric}_regret_of_pick"] = self.regrets(metric)[PICK]
-        logged = self._log_gains[self._log_gains["setting"] != PLAIN]
-        logged = logged.pivot(index="dataset", columns=["metric", "setting"], values="gain")
-        logged.columns = [f"log1p_{m}_gain, inputs logged {setting}" for m, setting in logged]
-        return facts.reset_index().merge(self.scores).join(logged, on="dataset")
+        """One row per dataset and linear candidate."""
+        return self._scores.set_index("dataset").reset_index()
+
+    def by_dataset(self) -> pd.DataFrame:
+        """Each dataset's facts, the pick's regret, and every gain that the chapters sum up."""
+        facts = self.datasets.rename(columns={"power": "box_cox_lambda"})
+        facts = facts.assign(**{f"{m}_regret_of_pick": self.regrets(m)[PICK] for m in METRICS})
+        gains = self._gains.pivot(columns=["remedy", "metric", "model", "cap"], values="gain")
+        gains.columns = ["{} {} gain, {}, {} cap".format(*parts) for parts in gains]
+        return facts.join(gains).reset_index()
 
 
 def tally(verdicts: pd.Series) -> str:
     better, worse = (int((verdicts == verdict).sum()) or "none" for verdict in ("better", "worse"))
-    return f"better on {better} and worse on {worse}"
+    return f"better for {better} and worse for {worse}"
+
+
+def record(gains: pd.Series) -> str:
+    """Such as "helps 5 and hurts 3"."""
+    return f"helps {(gains > SMALL).sum() or 'none'} and hurts {(gains < -SMALL).sum() or 'none'}"
+
+
+def percent(value: float, digits: int = 1) -> str:
+    return f"{fixed(value, digits)}%"

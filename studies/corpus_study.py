@@ -1,94 +1,134 @@
 """The measurements that are made on each dataset of the corpus."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from analysis import Comparison, VerdictWarning, book, compare
-from studies.corpus_data import Member
+from studies.corpus_data import Member, members
 from studies.log_study import METRICS
 
-OUTER_SPLITS = 10
+# A larger table is sampled down to this many rows. All of these keep a render to minutes.
+MAX_ROWS = 2000
+SPLITS, BOOSTED_SPLITS, OUTER_SPLITS = 10, 5, 4
 SKEWNESS_RULE = 1.0
-PICK, RULE = "skewlab’s pick", f"log if skewness > {SKEWNESS_RULE:g}"
-# Which of the two models have their skewed inputs logged.
-PLAIN, BOTH_LOGGED, LOG_LOG = SETTINGS = (
-    "in neither model",
-    "in both models",
-    "in the log model only",
-)
+LINES, CURVES, BOOSTING = MODELS = ("Straight lines", "Curves", "Boosting")
+# Straight lines through inputs of which the skewed ones are logged.
+LOGGED = "Logged inputs"
+PICK, RULE = "skewlab’s pick", f"Lines, log if skewness > {SKEWNESS_RULE:g}"
 Tables = dict[str, pd.DataFrame]
 
 
 @book.cached
-def measure_all(members: Sequence[Member]) -> Tables:
-    """Largest first, so that no core is left with a long task at the end."""
-    order = sorted(members, key=lambda member: -member.cells)
-    found = dict(zip((member.name for member in order), book.each(measure, order), strict=True))
+def measure_all(missing: list[str]) -> Tables:
+    every = members(missing)
+    found = book.each(measure, every)
     return {
-        part: pd.concat([found[m.name][part].assign(dataset=m.name) for m in members])
-        for part in found[members[0].name]
+        part: pd.concat(
+            [own[part].assign(dataset=m.source) for m, own in zip(every, found, strict=True)]
+        )
+        for part in found[0]
     }
 
 
 def measure(member: Member) -> Tables:
-    # The log study's cap, so that its datasets score here as they do in their own chapters.
-    # MAE brings in every candidate. Warnings advise the owner of one table, and are not pooled.
+    # Warnings advise the owner of one table, and are not pooled.
     with warnings.catch_warnings(action="ignore", category=VerdictWarning):
-        result = compare(
-            member.data, **member.keywords, metric="mae", inputs="plain", clip="range", jobs=1
-        )
-    logged, profile = result.rerun(scaler="log", candidates=["log1p"]), result.diagnostics.box_cox
+        whole = compare(member.data, **member.keywords, candidates=["raw"], splits=2, jobs=1)
+    rows = np.sort(np.random.default_rng(0).permutation(whole.dataset.rows)[:MAX_ROWS])
+    # MAE brings in every candidate that either metric needs.
+    result = whole.rerun(rows, candidates=(), metric="mae", clip="wide", splits=SPLITS)
+    profile, pick = result.diagnostics.box_cox, result.under("rmse").recommended
     facts = {
         "creators": member.creators,
+        "target": result.target,
+        "inputs": ", ".join(result.dataset.inputs),
+        "all_rows": whole.dataset.rows,
         "rows": result.dataset.rows,
         "zeros": int((result.dataset.y == 0).sum()),
-        "skewness": result.diagnostics.skewness(),
+        "skewness": pd.Series(whole.dataset.y).skew(),
         "power": profile.power if profile else np.nan,
+        **{f"{metric}_pick": result.under(metric).recommended for metric in METRICS},
+        **result.rerun(candidates=[pick], splits=BOOSTED_SPLITS)
+        .diagnostics.to_frame([pick])
+        .iloc[0],
     }
-    scores = result.to_frame().join(result.diagnostics.to_frame()).loc[list(result.candidates)]
-    log_gains, regrets, choices = [], [], policies(result)
-    for metric in METRICS:
-        scores[f"{metric}_recommended"] = scores.index == result.under(metric).recommended
-        for policy, chosen in choices[metric].items():
-            regrets.append((metric, policy, regret(result, metric, chosen)))
-        pairs = ((result, result), (logged, logged), (logged, result))
-        for setting, (log, raw) in zip(SETTINGS, pairs, strict=True):
-            if "log1p" in log.candidates:
-                gain = log.gain("log1p", over=raw.errors("raw", metric), metric=metric)
-                log_gains.append((setting, metric, gain.percent, gain.verdict))
     return {
         "datasets": pd.DataFrame([facts]),
-        "scores": scores.reset_index(),
-        "log_gains": pd.DataFrame(log_gains, columns=["setting", "metric", "gain", "verdict"]),
-        "regrets": pd.DataFrame(regrets, columns=["metric", "policy", "regret"]),
+        "scores": result.to_frame().reset_index(),
+        "gains": pd.DataFrame(_gains(result)),
+        "regrets": regrets(result),
     }
 
 
-def policies(outer: Comparison) -> dict[str, pd.DataFrame]:
-    """By metric, the candidate that each policy takes from each outer split's training rows."""
-    rows: dict[str, list[dict[str, str]]] = {metric: [] for metric in METRICS}
+def the_log(result: Comparison) -> str | None:
+    """`log`, or `log1p` for a target with zeros. One with negative values has neither."""
+    return next((name for name in ("log", "log1p") if name in result.candidates), None)
+
+
+def in_form(result: Comparison, remedy: str, model: str) -> str:
+    """A form that would change no input is not run, and the next simpler one stands for it."""
+    forms = {CURVES: ("~curved", "~logged"), LOGGED: ("~logged",)}.get(model, ())
+    return next((remedy + form for form in forms if remedy + form in result.candidates), remedy)
+
+
+def _gains(result: Comparison) -> Iterator[dict[str, Any]]:
+    """Each remedy against raw in the same model, and that raw against raw in straight lines."""
+    log = the_log(result)
+    remedies = {"raw": "raw", "median": "median"}
+    remedies |= {"log": log, "smeared": f"{log}+smearing", "poisson": "poisson"} if log else {}
+    linear = (LINES, LOGGED, CURVES)
+    runs = {(model, "wide"): result for model in linear}
+    pair = ["raw", log] if log else ["raw"]
+    capped = [in_form(result, name, model) for name in pair for model in (LINES, CURVES)]
+    runs |= dict.fromkeys(
+        [(LINES, "range"), (CURVES, "range")], result.rerun(clip="range", candidates=capped)
+    )
+    runs[BOOSTING, "wide"] = result.rerun(model="boosting", candidates=pair, splits=BOOSTED_SPLITS)
+    for (model, cap), run in runs.items():
+        raw = in_form(run, "raw", model)
+        for remedy, name in remedies.items():
+            if (name := in_form(run, name, model)) not in run.candidates:
+                continue
+            for metric in METRICS:
+                lines = result.errors("raw", metric)[: run.splits.count]
+                gain = run.gain(name, lines if remedy == "raw" else raw, metric)
+                where = {"model": model, "cap": cap, "remedy": remedy, "metric": metric}
+                yield where | {"gain": gain.percent, "verdict": gain.verdict}
+
+
+def regrets(outer: Comparison) -> pd.DataFrame:
+    """Percent more test error than the candidate that is best over all of `outer`'s splits.
+
+    Each policy chooses from the training rows alone, on each of the first few splits.
+    """
+    choices: dict[tuple[str, str], list[str]] = {}
     for index in range(OUTER_SPLITS):
         inner = outer.rerun(outer.splits[index][0])
-        rules = {
-            "always raw": "raw",
-            "always log": "log1p",
-            RULE: "log1p" if pd.Series(inner.dataset.y).skew() > SKEWNESS_RULE else "raw",
-            "always Poisson": "poisson",
-            "always median regression": "median",
-        }
-        for metric in METRICS:
-            rows[metric].append(rules | {PICK: inner.under(metric).recommended})
-    return {metric: pd.DataFrame(choices) for metric, choices in rows.items()}
-
-
-def regret(outer: Comparison, metric: str, chosen: Sequence[str]) -> float:
-    """Percent more test error than the best of `outer`, for one choice per outer split.
-
-    A candidate that cannot take the whole target falls back to raw.
-    """
-    errors = {name: outer.errors(name, metric)[:OUTER_SPLITS] for name in outer.candidates}
-    followed = np.mean([errors.get(name, errors["raw"])[j] for j, name in enumerate(chosen)])
-    return float(100 * (followed / min(values.mean() for values in errors.values()) - 1))
+        log = the_log(outer) or "raw"
+        skewed = pd.Series(inner.dataset.y).skew() > SKEWNESS_RULE
+        for metric, aimed in zip(METRICS, ("poisson", "median"), strict=True):
+            policies = {
+                "Lines, never log": "raw",
+                "Lines, always log": log,
+                RULE: log if skewed else "raw",
+                "Curves, never log": in_form(outer, "raw", CURVES),
+                f"Curves, log if skewness > {SKEWNESS_RULE:g}": in_form(
+                    outer, log if skewed else "raw", CURVES
+                ),
+                "Curves, Poisson or median": in_form(outer, aimed, CURVES),
+                PICK: inner.under(metric).recommended,
+            }
+            for policy, name in policies.items():
+                choices.setdefault((metric, policy), []).append(name)
+    rows = []
+    for (metric, policy), names in choices.items():
+        # A candidate that cannot take the whole target falls back to raw.
+        able = (name if name in outer.candidates else "raw" for name in names)
+        followed = np.mean([outer.errors(name, metric)[j] for j, name in enumerate(able)])
+        best = outer.errors(outer.under(metric).ranked[0], metric)[:OUTER_SPLITS].mean()
+        rows.append((metric, policy, 100 * (followed / best - 1)))
+    return pd.DataFrame(rows, columns=["metric", "policy", "regret"])

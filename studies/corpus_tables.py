@@ -1,70 +1,60 @@
-"""The corpus chapter's tables."""
+"""The tables about the corpus."""
 
-from itertools import product
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from analysis import tables
-from analysis.text import fixed, share
-from studies.corpus import VERDICTS, Corpus, bootstrap
-from studies.corpus_study import PLAIN, SETTINGS, SKEWNESS_RULE
+from analysis.text import fixed, listed
+from studies.corpus import LARGE, SMALL, Corpus, bootstrap
+from studies.corpus_study import LINES, LOGGED, MODELS
 from studies.log_study import METRICS
 
 
+def gains(heading: str, rows: Mapping[str, pd.Series]) -> Any:
+    """For each set of gains: its median and mean with their intervals, and counts of datasets."""
+    cells = [
+        [
+            name,
+            *(bootstrap(statistic, own).written() for statistic in (np.median, np.mean)),
+            *(found.sum() for found in (own > SMALL, own < -SMALL, own < -LARGE)),
+        ]
+        for name, own in rows.items()
+    ]
+    columns = ["Median gain %", "Mean gain %", "Helps", "Hurts", f"By over {LARGE}%"]
+    return tables.table([heading, *columns], cells)
+
+
 def correlations(corpus: Corpus) -> Any:
-    names, rows = {"skewness": "skewness", "power": "Box-Cox λ"}, []
-    for predictor, setting in [*product(["skewness"], SETTINGS), ("power", PLAIN)]:
-        estimates = (corpus.correlation(predictor, m, setting).written(2) for m in METRICS)
-        rows.append(
-            [names[predictor], setting, corpus.log_gains("rmse")[predictor].count(), *estimates]
-        )
-    columns = ["Predictor", "Skewed inputs logged", "Datasets", "With RMSE gain", "With MAE gain"]
-    return tables.table(columns, rows)
-
-
-def counts(corpus: Corpus, setting: str) -> Any:
-    rows = []
-    for metric, skewed, zeros in product(METRICS, (True, False), (False, True)):
-        gains = corpus.log_gains(metric, setting)
-        chosen = ((gains["skewness"] > SKEWNESS_RULE) == skewed) & ((gains["zeros"] > 0) == zeros)
-        name = f"Skewness {'≤>'[skewed]} {SKEWNESS_RULE:g}, {'with' if zeros else 'no'} zeros"
-        rows.append(
-            [metric.upper(), name, *((gains["verdict"][chosen] == v).sum() for v in VERDICTS)]
-        )
-    return tables.table(["Error", "Targets", *map(str.capitalize, VERDICTS)], rows)
+    rows = [
+        [name, model, *(corpus.correlation(predictor, model, m).written(2) for m in METRICS)]
+        for predictor, name in {"skewness": "Skewness", "power": "Box-Cox λ"}.items()
+        for model in (LINES, LOGGED, *MODELS[1:])
+    ]
+    return tables.table(["Predictor", "Model", "With gain in RMSE", "With gain in MAE"], rows)
 
 
 def policies(corpus: Corpus) -> Any:
     rows = {policy: [policy] for policy in corpus.regrets("rmse")}
     for metric in METRICS:
         for policy, values in corpus.regrets(metric).items():
-            mean = bootstrap(np.mean, values).written(1)
-            rows[policy] += [mean, fixed(values.median(), 1), fixed(values.max(), 0)]
-    columns = ["Policy", "RMSE: mean", "Median", "Worst", "MAE: mean", "Median", "Worst"]
-    return tables.table(columns, rows.values())
-
-
-def intervals(corpus: Corpus) -> Any:
-    parts = {
-        "": "All rows",
-        "_low": "Lowest third",
-        "_middle": "Middle third",
-        "_high": "Highest third",
-    }
-    means = [corpus.by_candidate(f"coverage{part}").mean() for part in parts]
-    widths = corpus.by_candidate("width")
-    rows = [
-        [name, own.count(), *(share(m[name]) for m in means), fixed((own / widths["raw"]).median())]
-        for name, own in widths.items()
-        if "+smearing" not in name  # It leaves the intervals alone.
-    ]
-    return tables.table(["Candidate", "Datasets", *parts.values(), "Width ÷ raw"], rows)
+            rows[policy] += [bootstrap(s, values).written(1, fixed) for s in (np.median, np.mean)]
+    heads = [f"{metric.upper()}: {name}" for metric in METRICS for name in ("median", "mean")]
+    return tables.table(["Policy", *heads], rows.values())
 
 
 def datasets(corpus: Corpus) -> Any:
     rows = [
-        [d.Index.replace("_", " "), d.creators, f"{d.rows:,}", fixed(d.skewness, 1), fixed(d.power)]
-        for d in corpus.datasets.itertuples()
+        [
+            d.Index.replace("/", " / "),
+            d.creators,
+            d.target,
+            listed(d.inputs.split(", "), 3),
+            f"{d.all_rows:,}",
+            fixed(d.skewness, 1),
+        ]
+        for d in corpus.datasets.sort_index(key=lambda names: names.str.lower()).itertuples()
     ]
-    return tables.table(["Dataset", "Creators", "Rows", "Skewness", "λ"], rows)
+    return tables.table(["Table", "Credit", "Target", "Inputs", "Rows", "Skew"], rows)

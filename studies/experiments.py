@@ -1,5 +1,7 @@
 """Small experiments that explain the log study's results. Simulations are seeded."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 from scipy.optimize import brentq
@@ -9,6 +11,7 @@ from studies.log_study import as_cleaned, least_squares
 
 UNIT_POWERS = np.arange(-7, 4)
 SIMULATED_ROWS = 4000
+PROCESSES = ("additive", "multiplicative")
 SHOWN = ("log", "log+smearing", "poisson")
 
 
@@ -28,6 +31,12 @@ def gains_by_unit(result: Comparison) -> pd.Series:
     return pd.Series([found.gain("log1p").percent for found in scaled], UNIT_POWERS)
 
 
+def simulations() -> dict[tuple[int, str], Comparison]:
+    """By skewness and process."""
+    return {(level, kind): simulate(kind, level) for level in (1, 2, 3) for kind in PROCESSES}
+
+
+@cache
 def simulate(process: str, skewness: float, seed: int = 0) -> Comparison:
     """A table from an additive or a multiplicative process, tuned to this skewness."""
     first, second, noise = np.random.default_rng(seed).normal(size=(3, SIMULATED_ROWS))

@@ -1,11 +1,12 @@
 """The tanh study's two tables, with the inputs and the cleaning that its notebooks give them."""
 
+import warnings
 from contextlib import suppress
 from dataclasses import dataclass
 
 import pandas as pd
 
-from analysis import UnavailableError, compare, read_table
+from analysis import UnavailableError, VerdictWarning, compare, read_table
 from studies.log_study import DATA, spec
 
 
@@ -61,7 +62,8 @@ def leon() -> Case:
 
 
 def _as_read(name: str) -> pd.DataFrame:
-    return compare(DATA / f"{name}.yml", candidates=["raw"], splits=2).dataset.frame
+    with warnings.catch_warnings(action="ignore", category=VerdictWarning):
+        return compare(DATA / f"{name}.yml", candidates=["raw"], splits=2).dataset.frame
 
 
 def _case(name: str, frame: pd.DataFrame, steps: list[tuple[str, str, int, int]]) -> Case:

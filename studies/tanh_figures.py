@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from analysis import figures, tables
-from analysis.text import amount, brief, listed
+from analysis.text import amount, brief
 from studies.tanh_data import Case
 from studies.tanh_study import BOTH, Results
 
@@ -18,12 +18,6 @@ def scalers(results: Results) -> Any:
     marks = results.verdicts.map(lambda verdict: {"better": "▲ ", "worse": "▼ "}.get(verdict, ""))
     cells = (marks + results.rmse.map(amount))[list(LABELS)].rename(str.capitalize)
     return tables.table(["Model", *LABELS.values()], cells.itertuples())
-
-
-def verdicts(results: Results, scaler: str) -> str:
-    """Such as "worse for tree; equivalent for linear and ridge"."""
-    models = results.verdicts.groupby(scaler, sort=False).groups
-    return "; ".join(f"{verdict} for {listed(names)}" for verdict, names in models.items())
 
 
 @figures.drawing

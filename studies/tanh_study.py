@@ -114,6 +114,8 @@ def _separately_scaled(base: Comparison, index: int, scaler: str) -> tuple[Any, 
     """Training rows and test rows, each scaled by its own statistics, and the true test targets."""
     inputs, y = base.dataset.frame[base.dataset.inputs], base.dataset.y
     numeric, table = inputs.select_dtypes("number").shape[1], pd.get_dummies(inputs, dtype=float)
+    if scaler in ("standard", "minmax", "robust"):  # The notebooks give these the 0/1 columns too.
+        numeric = table.shape[1]
     train, test = base.splits[index]
     filled, parts = table.fillna(table.iloc[train].median()).to_numpy(), []
     for rows in (train, test):

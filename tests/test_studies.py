@@ -6,9 +6,9 @@ import pytest
 from scipy.stats import spearmanr
 from sklearn.model_selection import train_test_split
 
-from analysis import compare
-from studies import corpus, corpus_study, experiments
-from studies.corpus_data import listed_members
+from analysis import UnavailableError, book, compare
+from studies import corpus, corpus_study, edition, experiments, log_study
+from studies.corpus_data import further_members, listed_members
 from tests.support import DATA
 
 LISTING = DATA / "corpus" / "datasets.csv"
@@ -16,36 +16,94 @@ LISTING = DATA / "corpus" / "datasets.csv"
 
 @pytest.fixture(scope="module")
 def members():
-    return {member.name: member for member in listed_members()}
+    return {member.source: member for member in listed_members()}
 
 
 def test_the_corpus_is_read_as_listed(members):
     listing = pd.read_csv(LISTING)
     assert len(listing) == 39
     for row in listing.itertuples():
-        member = members[row.name]
+        member = members[f"{row.package}/{row.item}"]
         dataset = compare(member.data, **member.keywords, candidates=["raw"], splits=2).dataset
         assert (dataset.rows, dataset.inputs) == (row.rows, row.inputs.split(";"))
 
 
-@pytest.mark.filterwarnings("ignore::analysis.errors.ClippedPredictionWarning")
-def test_regret_is_measured_on_rows_that_the_pick_never_saw(members):
-    member = members["quake_acceleration"]
-    picked, fixed = [], []
+def test_each_source_counts_once(members):
+    sources = [*members, *(member.source for member in further_members())]
+    assert len(sources) == len(set(sources)) == 87 and "AER/HousePrices" not in sources
+
+
+@pytest.fixture(scope="module")
+def measured(members):
+    return members["datasets/attenu"].data, corpus_study.measure(members["datasets/attenu"])
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_regret_is_measured_on_rows_that_the_pick_never_saw(measured):
+    frame, options = measured[0], {"metric": "mae", "splits": corpus_study.SPLITS}
+    best, errors = compare(frame, "accel", **options).ranked[0], []
     for seed in range(corpus_study.OUTER_SPLITS):
-        train, test = train_test_split(member.data, test_size=0.2, random_state=seed)
-        result = compare(train.sort_index(), "accel", metric="mae", clip="range")
-        errors = {
-            n: np.abs(result.fit(n).predict(test) - test.accel).mean() for n in result.candidates
-        }
-        picked.append(errors[result.recommended])
-        fixed.append(errors)
-    means = pd.DataFrame(fixed).mean()
-    regret = corpus_study.measure(member)["regrets"].set_index(["metric", "policy"]).regret["mae"]
-    assert regret[corpus_study.PICK] == pytest.approx(
-        100 * (np.mean(picked) / means.min() - 1), abs=1e-4
+        train, test = train_test_split(frame, test_size=0.2, random_state=seed)
+        result = compare(train.sort_index(), "accel", **options)
+        errors.append(
+            [np.abs(result.fit(n).predict(test) - test.accel).mean() for n in (None, "log", best)]
+        )
+    pick, log, least = np.mean(errors, axis=0)
+    regret = measured[1]["regrets"].set_index(["metric", "policy"]).regret["mae"]
+    assert regret[corpus_study.PICK] == pytest.approx(100 * (pick / least - 1), abs=1e-4)
+    assert regret["Lines, always log"] == pytest.approx(100 * (log / least - 1), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("model", "form", "options"),
+    [
+        (corpus_study.CURVES, "~curved", {"splits": corpus_study.SPLITS}),
+        (corpus_study.BOOSTING, "", {"splits": corpus_study.BOOSTED_SPLITS, "model": "boosting"}),
+    ],
+)
+def test_the_log_is_set_against_raw_in_the_same_model(measured, model, form, options):
+    result = compare(
+        measured[0], "accel", candidates=["raw" + form, "log" + form], jobs=1, **options
     )
-    assert regret["always log"] == pytest.approx(100 * (means["log1p"] / means.min() - 1), abs=1e-4)
+    raw, log = (result.score(name + form).mean for name in ("raw", "log"))
+    gains = measured[1]["gains"].set_index(["model", "cap", "remedy", "metric"]).gain
+    assert gains[model, "wide", "log", "rmse"] == pytest.approx(100 * (1 - log / raw))
+
+
+def test_housing_falls_back_to_the_windsor_sales(monkeypatch):
+    def dataset(data, **keywords):
+        if isinstance(data, str) and data == "housing":
+            return book.Page("housing", "Housing", UnavailableError("no network"), True)
+        return real(data, **keywords)
+
+    real = book.dataset
+    monkeypatch.setattr(book, "dataset", dataset)
+    monkeypatch.setattr(log_study, "NAMES", ("housing",))
+    monkeypatch.setattr(
+        pd,
+        "read_csv",
+        lambda *a, read=pd.read_csv, **k: (
+            read(*a, **k).query("dataset == 'housing'")
+            if "published" in str(a[0])
+            else read(*a, **k)
+        ),
+    )
+    monkeypatch.chdir(DATA.parent)
+    assert log_study.results()["Housing"].dataset.rows == 546
+    assert log_study.replication()["recomputed"].tolist() == [log_study.UNCHECKED] * 14
+
+
+def test_a_claim_that_fails_is_shown_and_stops_nothing():
+    assert edition.claims(True, np.True_) is None
+    assert "A result has changed" in edition.claims(True, False).data
+
+
+def test_the_repository_is_linked_only_when_github_builds_the_site(monkeypatch):
+    monkeypatch.delenv("GITHUB_REPOSITORY", raising=False)
+    assert "repository" not in edition.links().data
+    monkeypatch.setenv("GITHUB_SERVER_URL", "https://example.org")
+    monkeypatch.setenv("GITHUB_REPOSITORY", "owner/name")
+    assert "(https://example.org/owner/name)" in edition.links().data
 
 
 def test_rank_correlation_matches_scipy():
