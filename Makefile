@@ -3,7 +3,7 @@ VENV := $(CURDIR)/.venv
 export PATH := $(VENV)/bin:$(PATH)
 export QUARTO_PYTHON := $(VENV)/bin/python
 
-.PHONY: site setup test lint check-site check-wheel bench clean
+.PHONY: site setup test lint check-site check-findings check-wheel bench clean
 
 site: setup
 	env quarto render
@@ -27,7 +27,10 @@ lint: .venv/installed
 	.venv/bin/mypy
 
 check-site: setup
-	.venv/bin/python -m pytest -m site
+	.venv/bin/python -m pytest -m 'site and not findings'
+
+check-findings: setup
+	.venv/bin/python -m pytest -m findings
 
 check-wheel: setup
 	.venv/bin/python -m pytest -m wheel

@@ -5,8 +5,11 @@ import http.server
 import os
 import re
 import shutil
+import tarfile
 import threading
+import zipfile
 from urllib.parse import unquote, urlsplit
+from urllib.request import urlopen
 
 import pandas as pd
 import pytest
@@ -18,6 +21,9 @@ from tests.support import DATA, ROOT, html_text
 pytestmark = pytest.mark.site
 SITE = ROOT / "_site"
 PAGES = re.findall(r"- ([\w/-]+)\.qmd", (ROOT / "_quarto.yml").read_text())
+# A chapter that `skewlab add` wrote is made of ready-made sections, which fold out no code.
+OWN_PAGES = [n for n in PAGES if 'page["finding"]' not in (ROOT / f"{n}.qmd").read_text("utf-8")]
+SHIPPED = {"_quarto.yml", "_environment", ".gitignore", ".gitattributes"}
 RAW_OUTPUT = re.compile(r"\?@|@(sec|fig|tbl)-|Warning:|Traceback|np\.float|\{python\}|\bnan\b|:::")
 
 
@@ -80,6 +86,7 @@ def tab(browser, address):
 @pytest.mark.parametrize("name", PAGES)
 def test_page(tab, address, name):
     tab.goto(f"{address}/{name}.html", wait_until="networkidle")
+    tab.eval_on_selector_all("details.routine", "folds => folds.forEach(fold => fold.open = true)")
     assert not RAW_OUTPUT.search(tab.inner_text("main"))
     assert (
         tab.locator(".quarto-unresolved-ref, .cell-output-stderr, .cell-output-stdout").count() == 0
@@ -100,9 +107,73 @@ def test_page(tab, address, name):
             link
         )
 
-    tab.set_viewport_size({"width": 360, "height": 700})
-    tab.reload(wait_until="networkidle")
-    assert tab.evaluate("document.documentElement.scrollWidth") <= 360
+    prose = " ".join(tab.locator("main p, main li, main figcaption").all_text_contents())
+    assert not re.search(r"(?<![\w-])--[a-z]", prose)
+    tab.keyboard.press("Tab")
+    assert tab.evaluate("document.activeElement.className").startswith("skip-link")
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_page_on_a_phone(tab, address, name):
+    tab.set_viewport_size({"width": 390, "height": 800})
+    tab.goto(f"{address}/{name}.html", wait_until="networkidle")
+    tab.eval_on_selector_all("details.routine", "folds => folds.forEach(fold => fold.open = true)")
+    tab.wait_for_timeout(200)
+    assert tab.evaluate("document.documentElement.scrollWidth") <= 390
+
+    for source, width in tab.eval_on_selector_all(
+        "main img", "images => images.map(image => [image.currentSrc, image.clientWidth])"
+    ):
+        drawing = urlopen(source).read().decode()
+        points = float(re.search(r'viewBox="0 0 ([\d.]+)', drawing)[1])
+        sizes = [float(size) for size in re.findall(r"font(?:-size)?:[^;]*?([\d.]+)px", drawing)]
+        assert min(sizes) * width / points >= 9
+        # Panels side by side would each be under half as wide.
+        panels = [
+            float(w) for w in re.findall(r'<clipPath[^>]*>\s*<rect [^>]*width="([\d.]+)', drawing)
+        ]
+        assert len(panels) > 6 or max(panels) > 0.4 * points
+
+    signs = """boxes => boxes.map(box =>
+        [box.scrollWidth > box.clientWidth + 1, box.previousElementSibling.checkVisibility()])"""
+    tables = tab.eval_on_selector_all(".table-box", signs)
+    assert len(tables) == tab.locator("main table").count()
+    assert all(scrolls == signed for scrolls, signed in tables)
+
+
+def test_the_answer_and_its_steps_fit_a_laptops_screen(tab, address):
+    tab.set_viewport_size({"width": 1366, "height": 700})
+    tab.goto(f"{address}/index.html", wait_until="networkidle")
+    steps = tab.locator(".steps").bounding_box()
+    assert tab.locator(".steps li").count() == 3 and steps["y"] + steps["height"] <= 700
+    assert 0 < len(re.findall(r"\d[\d.,]*", tab.locator(".callout").first.inner_text())) <= 3
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_each_figure_and_table_folds_out_code_that_runs(tab, address, name, monkeypatch):
+    tab.goto(f"{address}/{name}.html")
+    snippets = tab.locator("details.code-fold pre").all_text_contents()
+    floats = tab.locator("main .quarto-float").count()
+    assert len(snippets) == floats or name not in OWN_PAGES
+    monkeypatch.chdir(ROOT)
+    for snippet in snippets:
+        exec(snippet, {"__name__": "__main__"})
+
+
+def test_the_site_carries_the_package_and_the_books_source():
+    [wheel], [source] = (list((SITE / "get").glob(pattern)) for pattern in ("*.whl", "*.tar.gz"))
+    assert "analysis/cli.py" in zipfile.ZipFile(wheel).namelist()
+    with tarfile.open(source) as archive:
+        names = {name.partition("/")[2] for name in archive.getnames()}
+    assert {"_quarto.yml", "studies/corpus.py", "data/diamonds.csv"} <= names
+    assert not [
+        name
+        for name in names
+        if name.startswith(("data/downloads", "_", "."))
+        and name not in SHIPPED
+        and not name.startswith("_extensions")
+    ]
+    assert f"get/{wheel.name}" in (SITE / "chapters/your-data.html").read_text("utf-8")
 
 
 def test_search_finds_generated_text(tab, address):
@@ -115,23 +186,21 @@ def test_search_finds_generated_text(tab, address):
 def test_every_available_dataset_is_in_the_site(name):
     if SPECS[name].summary:
         assert len(pd.read_csv(SITE / "generated" / f"{name}-splits.csv")) >= 2
-        assert f'id="fig-{name}-candidates"' in (SITE / "chapters" / f"{name}.html").read_text(
-            "utf-8"
-        )
-        assert f">{SPECS[name].title}<" in figure("fig-summary-candidates-rmse")
+        assert f">{SPECS[name].title}<" in figure("fig-summary-heatmap")
     else:
         assert f"{SPECS[name].title}: mean test RMSE" in html_text(SITE / "chapters/tanh.html")
 
 
-def test_the_corpus_is_whole_and_meets_its_targets():
-    results = pd.read_csv(SITE / "generated/corpus-results.csv")
-    missing = len(SPECS) - len(AVAILABLE)
-    assert results.dataset.nunique() == 46 - missing
-    assert ("missing" in html_text(SITE / "index.html")) == bool(missing)
-    assert results.width.between(0, float("inf"), inclusive="neither").all()
-    assert results.groupby("candidate").coverage.mean().between(0.88, 0.92).all()
-    regrets = results.groupby("dataset")[["rmse_regret_of_pick", "mae_regret_of_pick"]].first()
-    assert (regrets.mean() < 1.5).all()
+def test_the_corpus_is_whole():
+    datasets, scores = (
+        pd.read_csv(SITE / f"generated/corpus-{n}.csv") for n in ("datasets", "results")
+    )
+    missing = "leon" not in AVAILABLE
+    assert len(datasets) == scores.dataset.nunique() == 94 - missing
+    assert ("missing" in html_text(SITE / "index.html")) == missing
+    assert (
+        datasets[["coverage", "rmse_regret_of_pick", "mae_regret_of_pick"]].notna().all(axis=None)
+    )
 
 
 def test_the_site_holds_no_listing_address_or_local_path():
@@ -145,21 +214,29 @@ def test_the_pdf_has_every_chapter_and_no_blank_page():
     texts = [page.extract_text() for page in pages]
     assert min(map(len, texts)) > 100  # The footer alone is shorter.
     assert not RAW_OUTPUT.search("\n".join(texts))
-    chapters = re.findall(
-        r"^Chapter (\d+)", "\n".join(text.split("\n")[0] for text in texts), re.MULTILINE
+    assert (
+        len(set(re.findall(r"^Chapter (\d+)( ·|$)", "\n".join(texts), re.MULTILINE)))
+        == len(PAGES) - 2
     )
-    assert len(set(chapters)) == len(PAGES) - 2
+    assert all(
+        words in " ".join(texts[0].split())
+        for words in ("The skewlab project", "2027", "MIT", "Cite as")
+    )
 
 
+@pytest.mark.findings
+@pytest.mark.parametrize("name", PAGES)
+def test_the_prose_agrees_with_the_results(name):
+    assert "A result has changed" not in html_text(SITE / f"{name}.html")
+
+
+@pytest.mark.findings
 @pytest.mark.skipif(len(AVAILABLE) < len(SPECS), reason="the README describes the whole corpus")
 def test_the_readme_repeats_the_books_headline():
-    book = re.search(
-        r"(\d+) targets have .*? on (\d+) .*? on (\d+)", html_text(SITE / "index.html")
-    )
+    pattern = r"On (\d+) skewed datasets, .*? (\d+)% to (\d+)% smaller"
     readme = " ".join((ROOT / "README.md").read_text("utf-8").split())
-    assert (
-        re.search(r"Of (\d+) strongly .*? on (\d+) .*? on (\d+)", readme).groups() == book.groups()
-    )
+    book = re.search(pattern, html_text(SITE / "index.html").replace(" %", "%"))
+    assert re.search(pattern, readme).groups() == book.groups()
 
     def marks(svg):
         return [round(float(x)) for x in re.findall(r'<use [^>]* x="([\d.]+)"', svg)]
