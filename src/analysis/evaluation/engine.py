@@ -74,6 +74,10 @@ class Experiment:
         if not isinstance(options.model, str) and learner is not LINEAR:
             self.encoder.by_name = not self._can_fit(by_name=False) and self._can_fit(by_name=True)
 
+    def __sizeof__(self) -> int:
+        """Dask sends an argument that says it is large to each worker once, not with each task."""
+        return 8 * self._cells
+
     def _can_fit(self, by_name: bool) -> bool:
         """Whether a user's own estimator takes a few rows in this form."""
         few = self.sample.take(np.arange(0, len(self.sample.y), len(self.sample.y) // 100 or 1))
@@ -110,7 +114,9 @@ class Experiment:
         train, test = map(self.sample.take, self.splits[index])
         for form, members in by_form(candidates).items():
             encoder = replace(self.encoder, form=form)
-            known = replace(train, inputs=encoder.fit_transform(train))
+            inputs = encoder.fit_transform(train)
+            linear = self.recipe.learner is LINEAR
+            known = replace(train, inputs=inputs.stored_centred() if linear else inputs)
             new = replace(test, inputs=encoder.transform(test.inputs))
             yield known, new, self.recipe.fit(known, members)
 

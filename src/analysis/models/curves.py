@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 import numpy as np
 
 from analysis.models import weights as weighted
+from analysis.models.design import Design
 from analysis.models.least_squares import LeastSquares
 from analysis.models.sample import Sample
 
@@ -86,12 +87,12 @@ class Cycle:
 
 
 Curve = tuple[int, Spline | Cycle]
+# Adds the categories' columns to the numbers of the rows at these positions.
+Joiner = Callable[[np.ndarray, np.ndarray], Design]
 
 
-def curves_for(
-    sample: Sample, dates: Collection[int], categories: Callable[[np.ndarray], np.ndarray]
-) -> list[Curve]:
-    """Each with its input's place. `categories` gives the 0/1 columns of some of the rows."""
+def curves_for(sample: Sample, dates: Collection[int], design: Joiner) -> list[Curve]:
+    """Each with its input's place."""
     numbers, rows = sample.inputs, _distinct_rows(sample)
     count = max(count for least, count in KNOTS.items() if rows >= least)
     # Evenly spaced in the ranks, and clear of the ends, as in Harrell (2015), section 2.4.6.
@@ -106,7 +107,7 @@ def curves_for(
         return curves
     some = np.arange(0, len(sample.y), 1 + len(sample.y) * width // SCREENED_CELLS)
     numbers, y, weights = numbers[:, some], sample.y[some], weighted.part(sample.weights, some)
-    linear = LeastSquares(np.vstack([numbers, categories(some)]).T, weights)
+    linear = LeastSquares(design(numbers, some), weights)
     rows = min(rows, len(some)) - linear.rank - 1
     blocks = [_unexplained(linear, curve(numbers[place])) for place, curve in curves]
     sizes = np.abs(y[y != 0])

@@ -8,24 +8,25 @@ import numpy as np
 CHUNK_CELLS = 200_000
 
 
-def chunks(columns: np.ndarray) -> list[slice]:
+def chunks(width: int, rows: int) -> list[slice]:
     """Runs of rows that fit in the processor's cache and need no large temporary array."""
-    step = max(CHUNK_CELLS // max(len(columns), 1), 4 * len(columns))
-    return [slice(start, start + step) for start in range(0, columns.shape[1], step)]
+    step = max(CHUNK_CELLS // max(width, 1), 4 * width)
+    return [slice(start, start + step) for start in range(0, rows, step)]
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
     """`columns` has one row per input. Further inputs may be stored as `table[:, patterns]`.
 
-    Categories come in few combinations, so their 0/1 columns are kept once per combination, and
-    a product with them costs one pass over the rows however many there are. That saves a quarter
-    of a default comparison on diamonds with its grades as text.
+    Categories often come in few combinations, so their 0/1 columns are kept once per combination,
+    and a product with them costs one pass over the rows. A large table is a sparse array.
+    `offset` is added to each input, so that centring needs no copy and fills in no zero.
     """
 
     columns: np.ndarray
-    table: np.ndarray | None = None
+    table: Any = None
     patterns: Any = None
+    offset: np.ndarray | None = None
 
     @classmethod
     def of(cls, inputs: "Design | np.ndarray") -> "Design":
@@ -37,35 +38,48 @@ class Design:
 
     def dense(self) -> np.ndarray:
         """All the columns, in one array."""
-        if self.table is None:
-            return self.columns
-        return np.vstack([self.columns, self.table.take(self.patterns, axis=1)])
+        columns = self.columns
+        if self.table is not None:
+            columns = np.vstack([columns, _array(self.table[:, self.patterns])])
+        return columns if self.offset is None else columns + self.offset[:, None]
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:
         """One row per case, as scikit-learn takes it."""
         return self.dense().T
 
-    def take(self, rows: np.ndarray) -> "Design":
-        patterns = None if self.table is None else self.patterns[rows]
-        return replace(self, columns=self.columns.take(rows, axis=1), patterns=patterns)
+    def take(self, rows: np.ndarray | slice) -> "Design":
+        """Of a design that has not been through `minus`. These rows may have another centre."""
+        columns = self.columns[:, rows]
+        if self.offset is not None:
+            columns = columns + self.offset[: len(columns), None]
+        return Design(columns, self.table, None if self.table is None else self.patterns[rows])
 
     def means(self, weights: np.ndarray | None = None) -> np.ndarray:
-        if weights is not None:
-            return self.dot(weights) / weights.sum()
-        means = self.columns.mean(axis=1)
-        return (
-            means if self.table is None else np.append(means, self.table @ self._sums() / self.rows)
-        )
+        weights = np.ones(self.rows) if weights is None else weights
+        return self.dot(weights) / weights.sum()
+
+    def stored_centred(self) -> "Design":
+        """The same values, with the means of `columns` moved to `offset`. It overwrites them."""
+        offset = self.means()
+        offset[len(self.columns) :] = 0
+        np.subtract(self.columns, offset[: len(self.columns), None], out=self.columns)
+        return replace(self, offset=offset)
 
     def minus(self, centre: np.ndarray) -> "Design":
-        own, rest = np.split(centre[:, None], [len(self.columns)])
-        columns = np.subtract(self.columns, own, order="C")
-        return Design(columns, None if self.table is None else self.table - rest, self.patterns)
+        if self.offset is not None:
+            return replace(self, offset=self.offset - centre)
+        # Products of columns that are far from zero would lose digits.
+        count, offset = len(self.columns), -centre
+        offset[:count] = 0
+        columns = np.subtract(self.columns, centre[:count, None], order="C")
+        return replace(self, columns=columns, offset=offset)
 
     def dot(self, values: np.ndarray) -> np.ndarray:
         """Xᵀ · values."""
-        own = self.columns @ values
-        return own if self.table is None else np.append(own, self.table @ self._sums(values))
+        sums = self.columns @ values
+        if self.table is not None:
+            sums = np.append(sums, self.table @ self._sums(values))
+        return sums if self.offset is None else sums + self.offset * values.sum()
 
     def combine(self, coefficients: np.ndarray) -> np.ndarray:
         """X · coefficients, for one vector or for each row of a matrix."""
@@ -73,24 +87,33 @@ class Design:
         result = coefficients[..., :count] @ self.columns
         if self.table is not None:
             result += (coefficients[..., count:] @ self.table).take(self.patterns, axis=-1)
+        if self.offset is not None:
+            result += (coefficients @ self.offset)[..., None]
         return result
 
     def gram(self, weights: np.ndarray | None = None) -> np.ndarray:
         """Xᵀ · diag(weights) · X."""
         if weights is None:
-            own = self.columns @ self.columns.T
+            gram, weights, roots = self.columns @ self.columns.T, np.ones(self.rows), None
         else:
-            own, roots = np.zeros((len(self.columns),) * 2), np.sqrt(weights)
-            for part in chunks(self.columns):
+            gram, roots = np.zeros((len(self.columns),) * 2), np.sqrt(weights)
+            for part in chunks(*self.columns.shape):
                 weighted = self.columns[:, part] * roots[part]
-                own += weighted @ weighted.T
-        if self.table is None:
-            return own
-        sums = [self._sums(c if weights is None else c * weights) for c in self.columns]
-        cross = np.reshape(sums, (len(own), self.table.shape[1])) @ self.table.T
-        return np.block([[own, cross], [cross.T, self.table * self._sums(weights) @ self.table.T]])
+                gram += weighted @ weighted.T
+        if self.table is not None:
+            sums = [self._sums(c if roots is None else c * weights) for c in self.columns]
+            cross = np.reshape(sums, (len(gram), self.table.shape[1])) @ self.table.T
+            own = _array((self.table * self._sums(weights)) @ self.table.T)
+            gram = np.block([[gram, cross], [cross.T, own]])
+        if self.offset is not None:
+            half = self.dot(weights) - self.offset * weights.sum() / 2
+            gram += np.array([self.offset, half]).T @ np.array([half, self.offset])
+        return gram
 
-    def _sums(self, values: np.ndarray | None = None) -> np.ndarray:
-        """The total of the values, or the number of rows, in each combination."""
-        assert self.table is not None
+    def _sums(self, values: np.ndarray) -> np.ndarray:
+        """The total of the values in each combination."""
         return np.bincount(self.patterns, values, minlength=self.table.shape[1])
+
+
+def _array(table: Any) -> np.ndarray:
+    return table if isinstance(table, np.ndarray) else table.toarray()

@@ -1,7 +1,9 @@
 """From clean columns to a design matrix, with everything learned from training rows."""
 
+from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, replace
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -15,22 +17,25 @@ from analysis.models.scalers import SCALERS
 from analysis.models.weights import Weights
 
 MAX_LEVELS = 100
+# The 0/1 columns are stored sparse from this many, if there are ten to each category.
+SPARSE_COLUMNS = 100
 
 
 class Columns:
     """Clean inputs as plain arrays, ready to be read many times. `rows` are those in view."""
 
-    def __init__(self, frame: pd.DataFrame) -> None:
-        self.names, self.rows = list(frame), np.arange(len(frame))
+    def __init__(self, frame: pd.DataFrame | Mapping[str, Any]) -> None:
+        self.names = list(frame)
+        self.rows = np.arange(len(frame[self.names[0]]))
         self.numbers: dict[str, np.ndarray] = {}
         # Each row's combination of categories, and each combination's code in each column.
         # Code 0 is a gap, and code k is levels[k − 1].
-        self.patterns = np.zeros(len(frame), np.intp)
+        self.patterns = np.zeros(len(self.rows), np.intp)
         self.pattern_codes: dict[str, np.ndarray] = {}
         self.levels: dict[str, pd.Index] = {}
         for name, column in frame.items():
             if not isinstance(column.dtype, pd.CategoricalDtype):
-                self.numbers[name] = column.to_numpy()
+                self.numbers[name] = np.asarray(column)
                 continue
             self.levels[name] = column.cat.categories
             base = len(self.levels[name]) + 1
@@ -43,6 +48,16 @@ class Columns:
     def take(self, rows: np.ndarray) -> "Columns":
         view = copy(self)
         view.rows = self.rows.take(rows)
+        return view
+
+    def set_to(self, name: str, values: Any) -> "Columns":
+        """With other numbers for all rows, or one code of a category."""
+        view = copy(self)
+        if name in self.levels:
+            codes = np.full_like(self.pattern_codes[name], values)
+            view.pattern_codes = self.pattern_codes | {name: codes}
+        else:
+            view.numbers = self.numbers | {name: np.broadcast_to(values, len(self.patterns))}
         return view
 
     def counts(self, name: str) -> np.ndarray:
@@ -68,6 +83,7 @@ class _Dummies:
     # it is their mean, which gives such a level the average effect.
     rows: np.ndarray
     places: np.ndarray
+    kept: np.ndarray
 
     @classmethod
     def of(cls, levels: pd.Index, codes: np.ndarray, sizes: np.ndarray, pool: bool) -> "_Dummies":
@@ -79,14 +95,24 @@ class _Dummies:
         if not counts[0] and "none" in levels:
             # pandas.read_csv turns the level "None" into a gap.
             places[0] = places[levels.get_loc("none") + 1]
-        return cls(levels, np.vstack([np.eye(len(shares)), shares]), places)
+        return cls(levels, np.vstack([np.eye(len(shares)), shares]), places, kept)
 
-    def encode(self, codes: np.ndarray, levels: pd.Index) -> np.ndarray:
+    def encode(self, codes: np.ndarray, levels: pd.Index, sparse: bool) -> Any:
+        """A column for each of the codes."""
         places = self.places
         if levels is not self.levels:
             known = self.levels.get_indexer(levels)
             places = places[np.append(0, np.where(known < 0, -1, known + 1))]
-        return self.rows.T.take(places[codes], axis=1)
+        if not sparse:
+            return self.rows.T.take(places[codes], axis=1)
+        from scipy.sparse import csc_array
+
+        return csc_array(self.rows.T)[:, places[codes]]
+
+    def names(self) -> list[str]:
+        names = ["other"] * self.rows.shape[1]
+        names[: len(self.kept)] = self.levels.insert(0, "missing")[self.kept]
+        return names
 
 
 @dataclass
@@ -105,6 +131,7 @@ class Encoder:
     def learn(self, sample: Sample, keep: bool) -> np.ndarray:
         """The fills, the levels and the shape. Returns the numbers with their gaps filled."""
         columns = sample.inputs
+        self._inputs, self._numeric = columns.names, [*columns.numbers]
         self._fills = {
             name: _fill(values[columns.rows], sample.weights)
             for name, values in columns.numbers.items()
@@ -116,7 +143,7 @@ class Encoder:
             max(self.form, SCALERS[self.scaler].form),
             replace(sample, inputs=numbers),
             [place for place, name in enumerate(columns.numbers) if name in self.dates],
-            lambda rows: self._design(np.empty((0, len(rows))), columns.take(rows)).dense(),
+            lambda own, rows: self._design(own, columns.take(rows)),
         )
         return numbers
 
@@ -133,6 +160,14 @@ class Encoder:
         for step in self._scalers if len(numbers) else ():
             numbers[:] = np.asarray(step.transform(numbers.T)).T
         return self._joined(numbers, columns)
+
+    def names(self) -> list[str]:
+        """Those of the columns that `transform` gives."""
+        numbers = self.shape.names(self._numeric)
+        if self.by_name:
+            return self._inputs + numbers[len(self._numeric) :]
+        levels = (f"{name}_{level}" for name, own in self._dummies.items() for level in own.names())
+        return [*numbers, *levels]
 
     def _learn_levels(self, columns: Columns) -> None:
         self._dummies = {}
@@ -153,12 +188,12 @@ class Encoder:
     def _joined(self, numbers: np.ndarray, columns: Columns) -> Any:
         rows = columns.rows
         if self.by_name:
-            added = self.shape.names([*columns.numbers])[len(columns.numbers) :]
+            added = self.names()[len(self._inputs) :]
             named: dict[str, Any] = dict(zip([*columns.numbers, *added], numbers, strict=True))
             for name, levels in columns.levels.items():
                 places = columns.pattern_codes[name][columns.patterns[rows]]
                 named[name] = levels.insert(0, "missing").take(places)
-            return pd.DataFrame(named)[columns.names + added]
+            return pd.DataFrame(named)[self.names()]
         return self._design(numbers, columns)
 
     def _design(self, numbers: np.ndarray, columns: Columns) -> Design:
@@ -170,11 +205,15 @@ class Encoder:
         sizes = np.bincount(patterns)
         present = np.flatnonzero(sizes)
         codes = {name: known[present] for name, known in columns.pattern_codes.items()}
-        parts = [self._dummies[n].encode(codes[n], levels) for n, levels in columns.levels.items()]
-        table = np.vstack(parts, dtype=float)
+        width = sum(dummies.rows.shape[1] for dummies in self._dummies.values())
+        sparse = width >= max(SPARSE_COLUMNS, 10 * len(codes))
+        parts = [
+            self._dummies[n].encode(codes[n], own, sparse) for n, own in columns.levels.items()
+        ]
+        table = resolve_name("scipy.sparse:vstack" if sparse else "numpy:vstack")(parts)
         design = Design(numbers, table, (np.cumsum(sizes > 0) - 1).take(patterns))
-        # The table pays only when it is short and stands for most of the columns.
-        pays = len(table) >= len(numbers) and len(present) * 10 <= len(rows)
+        # A dense table pays only when it is short and stands for much of the columns.
+        pays = sparse or (3 * width >= len(numbers) and len(present) * 10 <= len(rows))
         return design if pays else Design(design.dense())
 
 

@@ -1,12 +1,13 @@
 """The forms that numeric inputs may take: as they are, logged, or logged and then curved."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from analysis.models import weights as weighted
-from analysis.models.curves import Curve, curves_for
+from analysis.models.curves import Curve, Joiner, curves_for
+from analysis.models.design import Design
 from analysis.models.sample import Sample
 from analysis.models.weights import Weights
 
@@ -65,7 +66,7 @@ class Shape:
         form: Form,
         sample: Sample,
         dates: Collection[int] = (),
-        categories: Callable[[np.ndarray], np.ndarray] = lambda rows: np.empty((0, len(rows))),
+        design: Joiner = lambda numbers, rows: Design(numbers),
     ) -> "Shape":
         """`sample.inputs` has a row per numeric input, and no gaps."""
         if form == PLAIN:
@@ -77,7 +78,7 @@ class Shape:
         # A date keeps its count of days, on which weeks and years are all of one length.
         logs = {place: log for place, log in logs.items() if place not in dates}
         logged = replace(sample, inputs=cls(logs)(sample.inputs))
-        return cls(logs, curves_for(logged, dates, categories))
+        return cls(logs, curves_for(logged, dates, design))
 
     @property
     def added(self) -> int:

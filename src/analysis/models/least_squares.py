@@ -1,5 +1,6 @@
 """One factorisation of a design matrix, shared by every target that is fitted to it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,8 +9,8 @@ import numpy as np
 from analysis.models.design import Design, chunks
 from analysis.models.weights import Weights
 
-# Normal equations lose digits in proportion to the eigenvalue ratio: about 1e-10 at this one.
-WELL_CONDITIONED = 1e-6
+# A column with less than this share of its variance its own would cost the normal equations digits.
+WELL_CONDITIONED = 1e-5
 # Singular values below this share of the largest are rounding error in collinear columns.
 NEGLIGIBLE = 1e-11
 
@@ -40,28 +41,25 @@ class LeastSquares:
         design = Design.of(inputs)
         self.weights = weights = None if weights is None else weights / weights.mean()
         self.rows, self.centre = design.rows, design.means(weights)
-        design = design.minus(self.centre)
+        self._design = design = design.minus(self.centre)
+        assert design.offset is not None
         gram = design.gram(weights)
-        norms = np.sqrt(gram.diagonal())
-        varies = norms > 1e-14 * np.sqrt(self.rows) * np.abs(self.centre)
-        scale = np.where(varies, 1 / np.where(varies, norms, 1), 0)
+        squares = gram.diagonal()
+        varies = squares > self.rows * (1e-28 * self.centre**2 + 1e-13 * design.offset**2)
+        scale = varies / np.sqrt(np.where(varies, squares, 1))
 
-        values, vectors = np.linalg.eigh(gram * scale * scale[:, None])
-        strong = values > WELL_CONDITIONED * values.max(initial=0)
-        weak = (vectors[:, ~strong] * scale[:, None]).T
-        noise = NEGLIGIBLE * np.sqrt(values.max(initial=0))
-        if all(self.inner(part, part) <= noise**2 for part in map(design.combine, weak)):
-            directions, sizes = vectors[:, strong], np.sqrt(values[strong])
-            self._design, self._whiten = design, directions * scale[:, None] / sizes
-            self._to_coefficients = _minimum_norm(directions, scale) / sizes
+        self._kept, root, basis, null = _pivoted(gram * scale * scale[:, None])
+        left = (self.inner(*[design.combine(row * scale)] * 2) / (row @ row) for row in null)
+        if all(size <= NEGLIGIBLE**2 for size in left):
+            self._whiten, self._root = basis * scale[:, None], root / scale[self._kept]
         else:
             columns = design.dense()
-            directions, sizes = _singular_directions(columns, scale, weights)
+            basis, null = _singular_directions(columns, scale, weights)
             # Rotating the data first leaves a Gram matrix that is close to the identity.
-            self._design = Design(_multiplied((directions * scale[:, None] / sizes).T, columns))
-            self._whiten = np.linalg.inv(np.linalg.cholesky(self._design.gram(weights))).T
-            self._to_coefficients = _minimum_norm(directions, scale) / sizes @ self._whiten
-        self.rank = len(sizes)
+            self._design = Design(_multiplied((basis * scale[:, None]).T, columns))
+            self._kept, self._root, self._whiten, _ = _pivoted(self._design.gram(weights))
+            basis = basis @ self._whiten
+        self.rank, self._to_coefficients = len(self._kept), _minimum_norm(basis, null, scale)
 
     def weighted(self, values: np.ndarray) -> np.ndarray:
         return values if self.weights is None else values * self.weights
@@ -92,15 +90,33 @@ class LeastSquares:
         """The transpose of `fitted`, applied to one value per row."""
         return np.append(self.mean(values) * self.rows, self.project(values))
 
-    def weighted_solver(self, weights: np.ndarray) -> np.ndarray:
-        """The inverse Gram matrix under these further weights, in the coordinates of `fitted`."""
-        full = np.empty((self.rank + 1, self.rank + 1))
-        full[1:, 1:] = self._whiten.T @ self._design.gram(self.weighted(weights)) @ self._whiten
-        full[0] = full[:, 0] = self.gradient(weights)
+    def weighted_solver(self, weights: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+        """Divides by the Gram matrix under these further weights, in the coordinates of `fitted`.
+
+        It takes a vector, or a matrix with one in each column.
+        """
+        from scipy.linalg import lu_factor, lu_solve
+
+        weights, full = self.weighted(weights), np.empty((self.rank + 1, self.rank + 1))
+        full[1:, 1:] = self._design.gram(weights)[self._kept][:, self._kept]
+        full[0] = full[:, 0] = np.append(weights.sum(), self._design.dot(weights)[self._kept])
         scale = 1 / np.sqrt(full.diagonal())
+        full *= scale * scale[:, None]
         # The small ridge keeps the matrix invertible when a category's weights all vanish.
-        balanced = full * scale * scale[:, None] + 1e-13 * np.eye(len(full))
-        return np.linalg.inv(balanced) * scale * scale[:, None]
+        np.fill_diagonal(full, 1 + 1e-13)
+        factors = lu_factor(full.T, overwrite_a=True, check_finite=False)
+
+        def solve(values: np.ndarray) -> np.ndarray:
+            own = np.concatenate([values[:1], self._root.T @ values[1:]])
+            own = (lu_solve(factors, (own.T * scale).T, check_finite=False).T * scale).T
+            return np.concatenate([own[:1], self._root @ own[1:]])
+
+        return solve
+
+    def coordinates(self, inputs: Design) -> np.ndarray:
+        """Other rows in the coordinates of `fitted`, a column each."""
+        rest = self._to_coefficients.T @ (inputs.dense() - self.centre[:, None])
+        return np.vstack([np.ones(inputs.rows), rest])
 
     def predictor(self, solutions: list[np.ndarray]) -> LinearFit:
         stacked = np.array(solutions).reshape(len(solutions), self.rank + 1)
@@ -111,34 +127,48 @@ class LeastSquares:
         return self.solve(other.fitted(solution))
 
 
+def _pivoted(gram: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The columns that add something, their Cholesky factor, and its inverse with a row for every
+    column. Last, for each of the other columns, the blend that all but cancels it.
+    """
+    from scipy.linalg import lapack
+
+    factor, order, rank, _ = lapack.dpstrf(gram.T, tol=WELL_CONDITIONED)
+    kept, rest = np.split(order - 1, [rank])
+    root, inverse = np.triu(factor[:rank, :rank]), np.zeros((len(gram), rank))
+    if rank:
+        inverse[kept] = lapack.dtrtri(root)[0]
+    null = -(inverse @ factor[:rank, rank:]).T
+    null[np.arange(len(rest)), rest] = 1
+    return kept, root, inverse, null
+
+
 def _singular_directions(
     columns: np.ndarray, scale: np.ndarray, weights: Weights
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Right singular vectors and values of the scaled design, by a running QR factorisation."""
+    """The blends of the scaled design that are orthonormal, and those that vanish. By QR."""
     triangle: Any = np.empty((0, len(columns)))
-    for part in chunks(columns):
+    for part in chunks(*columns.shape):
         rows = columns[:, part] * (1.0 if weights is None else np.sqrt(weights[part]))
         triangle = np.linalg.qr(np.vstack([triangle, rows.T * scale]), mode="r")
-    _, sizes, directions = np.linalg.svd(triangle, full_matrices=False)
-    kept = sizes > NEGLIGIBLE * sizes[0]
-    return directions[kept].T, sizes[kept]
+    _, sizes, directions = np.linalg.svd(triangle)
+    rank = np.count_nonzero(sizes > NEGLIGIBLE * sizes[0])
+    return directions[:rank].T / sizes[:rank], directions[rank:]
 
 
 def _multiplied(matrix: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """`matrix @ columns`, written over `columns`."""
-    for part in chunks(columns):
+    for part in chunks(*columns.shape):
         columns[: len(matrix), part] = matrix @ columns[:, part]
     return columns[: len(matrix)]
 
 
-def _minimum_norm(directions: np.ndarray, scale: np.ndarray) -> np.ndarray:
-    """Coefficients for each direction of the scaled design, shortest in the inputs' own units."""
+def _minimum_norm(basis: np.ndarray, null: np.ndarray, scale: np.ndarray) -> np.ndarray:
+    """Coefficients for each blend of the scaled design, shortest in the inputs' own units."""
     varies = scale > 0
-    if directions.shape[1] in (0, varies.sum()):
-        return directions * scale[:, None]
-    # Weights more than a million apart would let rounding error choose the solution.
-    weights = np.where(
-        varies, np.maximum(scale[varies].min() / np.where(varies, scale, 1), 1e-6), 0
-    )
-    basis, triangle = np.linalg.qr(directions * weights[:, None])
-    return (scale * weights)[:, None] * np.linalg.solve(triangle, basis.T).T
+    if basis.shape[1] in (0, varies.sum()):
+        return basis * scale[:, None]
+    # Units more than a million apart would let rounding error choose the solution.
+    units = np.where(varies, np.minimum(scale / scale[varies].min(), 1e6), 1)[:, None]
+    idle, own = np.linalg.qr(null.T * units)[0], basis * units
+    return (own - idle @ (idle.T @ own)) / units * scale[:, None]

@@ -37,13 +37,13 @@ def fit_median(linear: LeastSquares, y: np.ndarray) -> np.ndarray:
         under_rate, over_rate = under / a, over / b
         weights = 1 / (under_rate + over_rate)
         solver = linear.weighted_solver(weights)
-        drift = linear.gradient(a - 0.5)
+        drift = a - 0.5
 
         # Mehrotra's predictor aims at a gap of zero; the corrector then stays off the boundary.
         aim_under, aim_over = -under, -over
         for correcting in (False, True):
             pull = aim_under - aim_over
-            step = solver @ (linear.gradient(weights * pull) + drift)
+            step = solver(linear.gradient(weights * pull + drift))
             move = weights * (pull - linear.fitted(step))
             move_under, move_over = aim_under - under_rate * move, aim_over + over_rate * move
             primal = _longest_step(-(move / a).min(), (move / b).max())
