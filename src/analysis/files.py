@@ -3,15 +3,17 @@
 import hashlib
 import os
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from analysis.errors import InputError
+from analysis.text import listed
 
 PACKAGE = Path(__file__).parent
 # Where a book keeps its cached results, and the record of what each chapter read.
 OWN_FOLDER = ".skewlab"
+PAGES = (".html", ".pdf")
 
 
 def sha256(path: Path) -> str:
@@ -42,10 +44,24 @@ def write_atomically(path: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def check_report_path(path: Path) -> None:
-    if path.suffix.lower() not in (".html", ".htm", ".pdf"):
-        raise InputError(f"A report's name must end in .html or .pdf, unlike {path.name}.")
+def save(path: Path, content: bytes) -> Path:
+    try:
+        write_atomically(path, content)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    return path
+
+
+def output_path(name: str | os.PathLike[str], suffixes: Sequence[str], *sources: Any) -> Path:
+    """A path that can be written, and that is none of the files being read."""
+    path = Path(name).expanduser()
+    if {".htm": ".html"}.get(suffix := path.suffix.lower(), suffix) not in suffixes:
+        raise InputError(f"The name must end in {listed(suffixes, last='or')}, unlike {path.name}.")
     if path.is_dir():
-        raise InputError(f"{path} is a folder. Give the report a file name.")
+        raise InputError(f"{path} is a folder. Give the name of a file.")
     if not path.parent.is_dir():
         raise InputError(f"The folder {path.parent} does not exist.")
+    for source in (Path(source).expanduser() for source in sources if source):
+        if path.exists() and source.exists() and path.samefile(source):
+            raise InputError(f"That would replace {source.name} itself. Choose another name.")
+    return path

@@ -13,43 +13,29 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
 from analysis.data.columns import ColumnReader
-from analysis.data.header import find_column
-from analysis.data.notes import cell_findings
-from analysis.data.novelty import Seen
+from analysis.data.novelty import Seen, read_complete, read_rows
 from analysis.data.reading import as_frame, plain_columns
 from analysis.errors import InputError, InputWarning, NotApplicableError
 from analysis.evaluation.run import Run
-from analysis.findings import finding
 from analysis.models.encoding import Columns, Encoder
 from analysis.models.learners import LINEAR
 from analysis.models.regressor import TargetRegressor
 from analysis.models.sample import weighed_sample
 from analysis.reporting.notes import note
-from analysis.text import quoted
 
 
 def clean_columns(
     table: Any, readers: tuple[ColumnReader, ...], seen: Mapping[str, Seen] | None = None
-) -> pd.DataFrame:
+) -> dict[str, Any]:
     """The readers' columns of a raw table. With `seen`, what is new in them gives a warning."""
-    frame, columns = plain_columns(as_frame(table), (reader.name for reader in readers)), {}
+    frame = plain_columns(as_frame(table), (reader.name for reader in readers))
     if frame.empty:
         raise InputError("The table has no rows.")
-    for reader in readers:
-        cells, past = frame[find_column(reader.name, frame, "an input")], seen and seen[reader.name]
-        reading = reader.read(cells, past.levels if past else None)
-        values = pd.Series(reading.values, frame.index, name=reader.name)
-        unread = frame.index[:0] if reading.unreadable is None else reading.unreadable.index
-        found = [f for f in cell_findings(reader, reading, frame.index) if f.code == "unreadable"]
-        if past:
-            found += past.departures(values.drop(unread), cells)
-            if reader.kind == "ordinal" and len(unread):
-                found[0] = finding("new-level", reader.name, rows=unread, cells=cells[unread])
-                values[unread] = past.mean
-        for one in found:
-            warnings.warn(note(one), InputWarning, stacklevel=2)
-        columns[reader.name] = values
-    return pd.DataFrame(columns)
+    columns, findings = read_rows(frame, readers, seen)
+    for found in findings:
+        if found.severity != "advice":
+            warnings.warn(note(found), InputWarning, stacklevel=2)
+    return columns
 
 
 class TableEncoder(TransformerMixin, BaseEstimator):
@@ -66,7 +52,8 @@ class TableEncoder(TransformerMixin, BaseEstimator):
     def fit_transform(
         self, X: pd.DataFrame, y: Any = None, sample_weight: Any = None, exposure: Any = None
     ) -> Any:
-        return self.fit_clean(clean_columns(X, self.readers), y, sample_weight, exposure)
+        clean = pd.DataFrame(clean_columns(X, self.readers))
+        return self.fit_clean(clean, y, sample_weight, exposure)
 
     def fit_clean(self, clean: pd.DataFrame, y: Any, weights: Any, exposure: Any) -> Any:
         """`fit_transform` for columns that have been read already. Curves are chosen by `y`."""
@@ -86,8 +73,16 @@ class TableEncoder(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Any) -> Any:
         check_is_fitted(self)
-        clean = clean_columns(X, self.readers, self.seen_)
+        return self.transform_clean(clean_columns(X, self.readers, self.seen_))
+
+    def transform_clean(self, clean: Mapping[str, Any]) -> Any:
+        """`transform` for columns that have been read already."""
         return self._for_model(self.encoder_.transform(Columns(clean)))
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """Such as `log(area)`, `age curve 1` and `town_north`."""
+        check_is_fitted(self)
+        return np.array(self.encoder_.names(), object)
 
     def _for_model(self, encoded: Any) -> Any:
         return encoded if self.encoder.by_name else np.asarray(encoded)
@@ -146,6 +141,20 @@ class TablePipeline(Pipeline):
             X = step.transform(X)
         return self.steps[-1][1].predict_interval(X, level, **exposure)
 
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """The names of the columns that the model is fitted to."""
+        return self.steps[0][1].get_feature_names_out()
+
+    @property
+    def coef_(self) -> pd.Series:
+        """A linear model's coefficients by name, on the scale that is fitted."""
+        return pd.Series(self.steps[-1][1].coef_, self.get_feature_names_out(), name="coefficient")
+
+    @property
+    def intercept_(self) -> float:
+        """The intercept that goes with `coef_`."""
+        return self.steps[-1][1].intercept_
+
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """R² of `predict`."""
         return float(r2_score(y, self.predict(X), sample_weight=sample_weight))
@@ -155,13 +164,7 @@ class TablePipeline(Pipeline):
 
 
 def _complete(table: Any, reader: ColumnReader, role: str) -> pd.Series:
-    frame = plain_columns(as_frame(table), [reader.name])
-    find_column(reader.name, frame, f"it {role}")
-    column = clean_columns(frame, (reader,))[reader.name]
-    if column.hasnans:
-        row = column.index[column.isna()][0]
-        raise InputError(f"{quoted(reader.name)} {role}, but has gaps: row {row} is the first.")
-    return column
+    return read_complete(plain_columns(as_frame(table), [reader.name]), reader, role)
 
 
 def fitted_pipeline(run: Run, name: str, skipped: Mapping[str, str]) -> TablePipeline:

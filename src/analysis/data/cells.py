@@ -49,8 +49,8 @@ def category_key(value: object) -> str | None:
 
 def read_categories(
     cells: pd.Series, known: Collection[str] | None = None
-) -> tuple[pd.Categorical, list[list[str]]]:
-    """The cells as categories, and each set of spellings that became one category.
+) -> tuple[pd.Categorical, dict[str, list[str]]]:
+    """The cells as categories, and the spellings of each.
 
     With `known`, cells are matched to those levels and not to each other.
     """
@@ -64,5 +64,5 @@ def read_categories(
             spellings.setdefault(key, {})[" ".join(str(value).split())] = None
     levels = pd.Index(sorted(spellings), dtype="str")
     recoded = np.append(levels.get_indexer(pd.Index(keys, dtype="str")), -1)[codes]
-    merged = [list(forms) for forms in spellings.values() if len(forms) > 1]
-    return pd.Categorical.from_codes(recoded, levels, validate=False), merged
+    written = {level: list(forms) for level, forms in spellings.items()}
+    return pd.Categorical.from_codes(recoded, levels, validate=False), written

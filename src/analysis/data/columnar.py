@@ -29,7 +29,8 @@ def read_columnar(name: str, content: bytes, kind: str) -> pd.DataFrame:
 
 def from_arrow(table: pa.Table) -> pd.DataFrame:
     limits.check_shape(*table.shape)
-    return table.to_pandas(date_as_object=False)
+    # Floats would lose the last digits of a long id in a column with gaps.
+    return table.to_pandas(date_as_object=False, types_mapper={pa.int64(): pd.Int64Dtype()}.get)
 
 
 def _parquet(name: str, content: bytes) -> pa.Table:

@@ -1,7 +1,7 @@
 """Reading a column in a fixed way, on the original table and again on new rows."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -24,7 +24,7 @@ class Reading:
     values: np.ndarray | pd.Series | pd.Categorical
     unreadable: pd.Series | None = None
     limits: pd.Series | None = None
-    merged: Sequence[Sequence[str]] = ()
+    spellings: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,8 @@ class ColumnReader:
     def read(self, cells: pd.Series, known: Collection[str] | None = None) -> Reading:
         """`known` is given for new rows: the levels of the training rows, or a flag's 0 and 1."""
         if self.kind == "category":
-            categories, merged = read_categories(cells, known)
-            return Reading(categories, merged=merged)
+            categories, spellings = read_categories(cells, known)
+            return Reading(categories, spellings=spellings)
         if self.kind == "ordinal":
             return self._ranks(cells, strict=known is None)
         if known and not is_numeric(cells):

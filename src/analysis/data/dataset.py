@@ -1,8 +1,9 @@
 """A clean table: what every comparison starts from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -37,7 +38,12 @@ class Dataset:
     repeated_share: float = 0.0
     steps: tuple[Step, ...] = ()
     findings: tuple[Finding, ...] = ()
+    # How each category's levels were written, where `frame` has them in lower case.
+    spellings: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
+    unit: str = ""
     path: str | None = None
+    # The file of the table itself, where `path` is that of a spec.
+    table_path: Path | None = None
     spec: "Spec | None" = None
     # The keys of a spec that were given in Python.
     keys: Mapping[str, Any] | None = None
@@ -49,10 +55,6 @@ class Dataset:
     @property
     def rows(self) -> int:
         return len(self.frame)
-
-    @property
-    def unit(self) -> str:
-        return self.spec.unit if self.spec else ""
 
     @cached_property
     def y(self) -> np.ndarray:

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
 
 import pandas as pd
 
@@ -14,11 +15,13 @@ Row = Sequence[str]
 _NUMBER = re.compile(r"[-+$€£]?\d[\d.,:/ -]*(e[-+]?\d+)?", re.IGNORECASE)
 
 
-def tidy(name: object) -> str:
+@lru_cache(4096, typed=True)
+def tidy(name: Hashable) -> str:
     return " ".join(unicodedata.normalize("NFC", str(name)).replace("\ufeff", "").split())
 
 
-def folded(name: object) -> str:
+@lru_cache(4096, typed=True)
+def folded(name: Hashable) -> str:
     """What is left of a name without its case, spacing and choice of word separator."""
     return re.sub(r"[\s_]+", "", unicodedata.normalize("NFKC", tidy(name)).casefold())
 

@@ -1,6 +1,7 @@
 """Deciding what each column of a table holds."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import pandas as pd
 from pandas.api import types
@@ -22,7 +23,7 @@ def choose_readers(
 ) -> dict[str, ColumnReader]:
     """A reader for every column. `fixed` gives the kinds that are not up for inference."""
     readers: dict[str, ColumnReader] = {}
-    undecided: dict[str, tuple[numbers.NumberParts, str]] = {}
+    written: dict[str, numbers.NumberParts] = {}
     proven: set[str] = set()
     for name, cells in frame.items():
         kind = fixed.get(name)
@@ -46,9 +47,9 @@ def choose_readers(
             continue
 
         plain = cells.dtype == "str" and not options.date_format and options.decimal != ","
-        if plain and (marks := _plain_marks(cells.mask(cells == ""))) is not None:
+        if plain and (shown := _plain_marks(cells.mask(cells == ""))) is not None:
             readers[name] = ColumnReader(name, "number")
-            proven |= marks
+            proven |= shown
             continue
 
         stored, text = stored_and_text(cells, "number")
@@ -68,15 +69,12 @@ def choose_readers(
         unit = _shared_unit(name, parts, text, len(stored), required=kind == "number")
         if unit is None:
             readers[name] = ColumnReader(name, "category")
-        elif decimal := options.decimal or numbers.proven_decimal(name, parts):
-            readers[name] = ColumnReader(name, "number", decimal, unit)
-            proven.add(decimal)
         else:
-            undecided[name] = parts, unit
+            readers[name], written[name] = ColumnReader(name, "number", unit=unit), parts
 
-    for name, (parts, unit) in undecided.items():
-        decimal, example = numbers.settled_decimal(name, parts, proven, separator)
-        readers[name] = ColumnReader(name, "number", decimal, unit, inferred_from=example)
+    marks = numbers.decimal_marks(written, proven, options.decimal, separator)
+    for name, (decimal, example) in marks.items():
+        readers[name] = replace(readers[name], decimal=decimal, inferred_from=example)
     forms = {r.date_form: n for n, r in readers.items() if r.kind == "date" and "%" in r.date_form}
     if options.date_format and forms and options.date_format not in forms:
         form, name = next(iter(forms.items()))

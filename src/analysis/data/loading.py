@@ -65,4 +65,4 @@ def load_raw(
         wanted = [target, options.group, options.order_by, *options.categorical]
         wanted += [options.weight, options.exposure]
         return from_frame(frame, wanted), spec, options
-    return read_file(path, options, target), spec, options
+    return replace(read_file(path, options, target), path=path), spec, options

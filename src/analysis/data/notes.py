@@ -9,10 +9,10 @@ from analysis.findings import Finding, finding
 
 def cell_findings(reader: ColumnReader, reading: Reading, rows: pd.Index) -> list[Finding]:
     """On the cells in `rows` that were merged or could not be read."""
-    if reading.merged:
-        return [finding("spellings", reader.name, example=reading.merged[0])]
+    if merged := next((forms for forms in reading.spellings.values() if len(forms) > 1), None):
+        return [finding("spellings", reader.name, example=merged)]
     return [
-        finding(code, reader.name, rows=cells.index, first=cells.iloc[0], kind=reader.kind)
+        finding(code, reader.name, rows=cells.index, cells=cells, kind=reader.kind)
         for code, found in (("unreadable", reading.unreadable), ("limits", reading.limits))
         if found is not None and len(cells := found[found.index.isin(rows)])
     ]

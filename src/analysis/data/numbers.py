@@ -1,6 +1,7 @@
 """Numbers as people type them: `1.234,5`, `$6,500`, `74 m²`, `(12)`."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -145,7 +146,22 @@ def _differ_in_size(parts: NumberParts) -> bool:
     return bool(apart or not alike if min(len(bare), len(marked)) > 2 else apart and not alike)
 
 
-def proven_decimal(name: str, parts: NumberParts) -> str | None:
+def decimal_marks(
+    columns: Mapping[str, NumberParts], proven: set[str], given: str | None, separator: str | None
+) -> dict[str, tuple[str, str]]:
+    """Each column's decimal mark, and a cell to cite if it had to be inferred.
+
+    `proven` holds the marks that the file's other columns prove.
+    """
+    own = {name: given or _proven_decimal(name, parts) for name, parts in columns.items()}
+    proven = proven | set(filter(None, own.values()))
+    return {
+        name: (mark, "") if mark else _settled_decimal(name, columns[name], proven, separator)
+        for name, mark in own.items()
+    }
+
+
+def _proven_decimal(name: str, parts: NumberParts) -> str | None:
     """The decimal mark that the column's own values prove, if they prove one."""
     point, comma = (parts.digits.str.fullmatch(_VALID[mark]) for mark in ".,")
     only_point, only_comma = parts.digits[point & ~comma], parts.digits[comma & ~point]
@@ -159,7 +175,7 @@ def proven_decimal(name: str, parts: NumberParts) -> str | None:
     return "." if len(only_point) else "," if len(only_comma) else None
 
 
-def settled_decimal(
+def _settled_decimal(
     name: str, parts: NumberParts, others: set[str], separator: str | None
 ) -> tuple[str, str]:
     """The decimal mark of a column such as `6,500`, whose values can be read both ways.

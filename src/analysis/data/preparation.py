@@ -171,6 +171,9 @@ def prepare(
         repeated_share=repeats / len(frame),
         steps=tuple(rows.steps),
         findings=tuple(findings),
+        spellings={name: readings[name].spellings for name in offered},
+        unit=spec.unit if spec else "",
+        table_path=table.path,
         spec=spec,
     )
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pandas.api import types
@@ -46,15 +48,16 @@ def from_frame(frame: pd.DataFrame, wanted: Iterable[str | None] = ()) -> RawTab
 
 def plain_columns(frame: pd.DataFrame, wanted: Iterable[str | None] = ()) -> pd.DataFrame:
     """With tidy names, rows numbered from 1, and cells of the kinds that a reader takes."""
-    asked = {folded(name) for name in wanted if name is not None} - set(map(folded, frame.columns))
+    asked = {folded(name) for name in wanted if name is not None}
+    asked -= set(map(folded, frame.columns.tolist()))
     if levels := [name for name in frame.index.names if name and folded(name) in asked]:
         frame = frame.reset_index(levels)
-    frame = frame.set_axis(unique_names(frame.columns), axis=1)
-    frame = frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
-    for name, kind in frame.dtypes.items():
+    frame, labels = frame.copy(deep=False), unique_names(frame.columns.tolist())
+    frame.columns, frame.index = labels, pd.RangeIndex(1, len(frame) + 1)
+    for name, kind in zip(labels, frame.dtypes.tolist(), strict=True):
         if isinstance(kind, pd.PeriodDtype):
             frame[name] = frame[name].dt.to_timestamp()
-        elif types.is_object_dtype(kind) or isinstance(kind, pd.ArrowDtype):
+        elif kind == np.dtype(object) or isinstance(kind, pd.ArrowDtype):
             cells = frame[name].dropna().head(100).tolist()
             if any(isinstance(cell, bytes) or not types.is_scalar(cell) for cell in cells):
                 frame[name] = frame[name].astype(object).map(repr, na_action="ignore").astype("str")
@@ -81,4 +84,5 @@ def read_file(path: Path, options: Options, target: str | None = None) -> RawTab
     table = assemble(rows, options.header, target, text_only=True)
     guessed = options.encoding is None and encoding == "cp1252"
     found = [finding("encoding", option="encoding")] if guessed else []
-    return RawTable(table.frame, (*found, *table.findings), separator)
+    findings = (*found, *table.findings)
+    return replace(table, findings=findings, separator=separator, encoding=encoding)

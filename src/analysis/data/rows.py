@@ -1,9 +1,10 @@
 """From numbered rows of cells to named columns."""
 
 import datetime
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,10 @@ class RawTable:
     separator: str | None = None
     # A DataFrame's index, if it holds dates and is not a column too.
     dated_index: pd.Series | None = None
+    # The header's cells as they were written, by the names that they were given.
+    labels: Mapping[str, str] = field(default_factory=dict)
+    encoding: str | None = None
+    path: Path | None = None
 
 
 def assemble(
@@ -43,7 +48,7 @@ def assemble(
     head = list(islice(rows, HEAD_ROWS + (header or 0)))
     if not head:
         raise InputError("The file is empty.")
-    cells = [[_label(cell) for cell in row] for _, row in head]
+    cells = [[as_text(cell) for cell in row] for _, row in head]
     limits.check_shape(1, max(map(len, cells)))
     if header == 0:
         place, labels = -1, [""] * max(map(len, cells))
@@ -63,7 +68,8 @@ def assemble(
     frame.columns = unique_names(labels)
     unnamed = [name for name, label in zip(frame, labels, strict=True) if not tidy(label)]
     blank = [name for name in unnamed if (frame[name].isna() | (frame[name] == "")).all()]
-    return RawTable(frame.drop(columns=blank), tuple(found))
+    written = dict(zip(frame, labels, strict=True))
+    return RawTable(frame.drop(columns=blank), tuple(found), labels=written)
 
 
 def _has_row_names(header: list[str], rows: list[list[str]]) -> bool:
@@ -115,10 +121,11 @@ def _columns(
     return pd.concat(columns, axis=1).set_axis(np.array(numbers, dtype=int)), short
 
 
-def _label(cell: object) -> str:
-    if isinstance(cell, float) and cell.is_integer():
+def as_text(cell: object) -> str:
+    """A stored value as a person would type it."""
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e16:
         return str(int(cell))
-    return cell.isoformat() if isinstance(cell, datetime.date) else str(cell)
+    return str(cell).removesuffix(" 00:00:00" * isinstance(cell, datetime.date))
 
 
 def renamings(labels: Iterable[object]) -> list[Finding]:

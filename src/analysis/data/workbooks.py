@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 from xml.etree import ElementTree
@@ -62,7 +63,7 @@ def read_workbook(name: str, content: bytes, options: Options, target: str | Non
     table = assemble(enumerate(rows, 1), options.header, target, text_only=False)
     if len(visible) == 1 or chosen == options.sheet:
         return table
-    return RawTable(table.frame, (finding("sheet", option="sheet", name=chosen), *table.findings))
+    return replace(table, findings=(finding("sheet", option="sheet", name=chosen), *table.findings))
 
 
 def _named_sheet(sheets: list[str], wanted: str) -> str:

@@ -50,6 +50,14 @@ class Columns:
         view.rows = self.rows.take(rows)
         return view
 
+    def only(self, rows: np.ndarray) -> "Columns":
+        """A copy of these rows, which is quick to change."""
+        own, rows = copy(self), self.rows[rows]
+        own.rows, own.numbers = np.arange(len(rows)), {n: v[rows] for n, v in self.numbers.items()}
+        present, own.patterns = np.unique(self.patterns[rows], return_inverse=True)
+        own.pattern_codes = {name: codes[present] for name, codes in self.pattern_codes.items()}
+        return own
+
     def set_to(self, name: str, values: Any) -> "Columns":
         """With other numbers for all rows, or one code of a category."""
         view = copy(self)
@@ -168,6 +176,17 @@ class Encoder:
             return self._inputs + numbers[len(self._numeric) :]
         levels = (f"{name}_{level}" for name, own in self._dummies.items() for level in own.names())
         return [*numbers, *levels]
+
+    def owners(self) -> list[str]:
+        """The input that each of the columns comes from, in a form with no curves."""
+        return self._numeric + [name for name, own in self._dummies.items() for _ in own.rows.T]
+
+    def filled(self, columns: Columns) -> Columns:
+        for name in columns.with_gaps:
+            columns = columns.set_to(
+                name, np.nan_to_num(columns.numbers[name], nan=self._fills[name])
+            )
+        return columns
 
     def _learn_levels(self, columns: Columns) -> None:
         self._dummies = {}

@@ -12,7 +12,7 @@ import numpy as np
 
 from analysis.errors import check_choice
 from analysis.models.losses import LOSSES, SQUARED, Loss
-from analysis.models.sample import FOLDS, Sample
+from analysis.models.sample import Sample
 from analysis.models.training import Builder, EstimatorTrainer, LinearTrainer, Trainer
 
 
@@ -51,9 +51,9 @@ def is_least_squares(model: Any) -> bool:
     return repr(model) == "LinearRegression()" and type(model).__module__.startswith("sklearn.")
 
 
-def learner(smearing_folds: int = FOLDS, **traits: Any) -> Callable[[Builder], Builder]:
+def learner(**traits: Any) -> Callable[[Builder], Builder]:
     def register(build: Builder) -> Builder:
-        trainer = partial(EstimatorTrainer, build, standardised=True, folds=smearing_folds)
+        trainer = partial(EstimatorTrainer, build, standardised=True)
         LEARNERS[build.__name__] = Learner(build.__name__, trainer, **traits)
         return build
 
@@ -85,10 +85,14 @@ def tree(sample: Sample, seed: int, loss: Loss) -> Any:
 def forest(sample: Sample, seed: int, loss: Loss) -> Any:
     from sklearn.ensemble import RandomForestRegressor
 
-    return _on_standard_inputs(RandomForestRegressor(min_samples_leaf=2, random_state=seed))
+    # A heavy row, or one of a few, may be in every tree's bag.
+    bags = sample.weights is None and len(sample.y) >= 10
+    return _on_standard_inputs(
+        RandomForestRegressor(min_samples_leaf=2, oob_score=bags, random_state=seed)
+    )
 
 
-@learner(2, losses=LINEAR.losses, memorises=True, ranks_inputs=True, holds_interpreter=True)
+@learner(losses=LINEAR.losses, memorises=True, ranks_inputs=True, holds_interpreter=True)
 def boosting(sample: Sample, seed: int, loss: Loss) -> Any:
     from analysis.models.boosting import Boosting
 

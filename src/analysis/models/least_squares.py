@@ -29,6 +29,9 @@ class LinearFit:
             Design.of(inputs).minus(self.centre).combine(self.coefficients) + self.levels[:, None]
         )
 
+    def line(self) -> tuple[np.ndarray, float]:
+        return self.coefficients[0], float(self.levels[0] - self.coefficients[0] @ self.centre)
+
 
 class LeastSquares:
     """An orthonormal basis of the centred inputs, kept as the product of a design and `whiten`.
@@ -60,6 +63,7 @@ class LeastSquares:
             self._kept, self._root, self._whiten, _ = _pivoted(self._design.gram(weights))
             basis = basis @ self._whiten
         self.rank, self._to_coefficients = len(self._kept), _minimum_norm(basis, null, scale)
+        self._idle = null * scale
 
     def weighted(self, values: np.ndarray) -> np.ndarray:
         return values if self.weights is None else values * self.weights
@@ -114,9 +118,16 @@ class LeastSquares:
         return solve
 
     def coordinates(self, inputs: Design) -> np.ndarray:
-        """Other rows in the coordinates of `fitted`, a column each."""
+        """Any rows in the coordinates of `fitted`, a column each."""
         rest = self._to_coefficients.T @ (inputs.dense() - self.centre[:, None])
         return np.vstack([np.ones(inputs.rows), rest])
+
+    def gradient_on(self, inputs: Design, values: np.ndarray) -> np.ndarray:
+        """`coordinates(inputs) @ values`, then its part along each blend of inputs that is
+        constant in the training rows, of which a fit can know nothing.
+        """
+        sums = inputs.dot(values) - self.centre * values.sum()
+        return np.concatenate([[values.sum()], sums @ self._to_coefficients, self._idle @ sums])
 
     def predictor(self, solutions: list[np.ndarray]) -> LinearFit:
         stacked = np.array(solutions).reshape(len(solutions), self.rank + 1)

@@ -41,6 +41,10 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
     transforms : dict or None
         Your own scikit-learn transformers of the target, by a name that `method` may then take.
 
+    Attributes
+    ----------
+    coef_, intercept_ : on the scale that is fitted, if the model is linear.
+
     Examples
     --------
     >>> model = TargetRegressor(method="log+smearing").fit([[0], [0], [0]], [1, 10, 100])
@@ -107,6 +111,10 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
         )
         estimators = getattr(fits.predictor, "fits", None)
         self.regressor_ = estimators[0].estimator if estimators else fits.predictor
+        for stale in ("coef_", "intercept_"):
+            self.__dict__.pop(stale, None)
+        if line := fits.predictor.line():
+            self.coef_, self.intercept_ = line
         self.calibration_ = calibrate(fits, sample, recipe)[name] if self.intervals else None
         return self
 
@@ -115,21 +123,20 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
         candidate, scores = self._scores(X)
         values, exposure = candidate.uncapped(scores), self._exposure(exposure, len(scores))
         subject = self.target_name_ + " per unit of exposure" * self.needs_exposure_
-        slack = 1e-9 * max(map(abs, self.bounds_))
-        beyond = {
-            "lower": values < self.bounds_.low - slack,
-            "upper": values > self.bounds_.high + slack,
-        }
-        for (side, capped), cap in zip(beyond.items(), self.bounds_, strict=True):
-            if len(rows := np.flatnonzero(capped)):
-                first = brief(values[rows[0]]) if np.isfinite(values[rows[0]]) else "off the scale"
-                message = (
-                    f"For {subject}, {counted(len(rows), 'prediction')} hit the {side} "
-                    f"cap of {brief(cap)}: that of row {rows[0] + 1} would be {first}. The model "
-                    "reaches beyond the targets that it was trained on."
-                )
-                warnings.warn(message, ClippedPredictionWarning, stacklevel=2)
+        for side, cap, rows in self.bounds_.exceeded(values):
+            first = brief(values[rows[0]]) if np.isfinite(values[rows[0]]) else "off the scale"
+            message = (
+                f"For {subject}, {counted(len(rows), 'prediction')} hit the {side} "
+                f"cap of {brief(cap)}: that of row {rows[0] + 1} would be {first}. The model "
+                "reaches beyond the targets that it was trained on."
+            )
+            warnings.warn(message, ClippedPredictionWarning, stacklevel=2)
         return np.clip(values, *candidate.bounds) * (1.0 if exposure is None else exposure)
+
+    def uncapped(self, X: Any) -> np.ndarray:
+        """Predictions before the caps. With an exposure, they are rates."""
+        candidate, scores = self._scores(X)
+        return candidate.uncapped(scores)
 
     def predict_interval(self, X: Any, level: float = 0.9, exposure: Any = None) -> np.ndarray:
         """Lower and upper bounds, in two columns, that hold `level` of new targets."""

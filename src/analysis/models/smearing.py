@@ -65,11 +65,13 @@ class ExpectedSquare:
 class Tabulated:
     """For any inverse: residuals are summarised, and the mean is interpolated from a table.
 
-    Up to `EXACT_UP_TO` residuals are used as they are, with no table.
+    Up to `EXACT_UP_TO` residuals are used as they are. Their table is so fine that it hardly
+    matters, and is made only for more rows than it has points.
     """
 
     POINTS: ClassVar[int] = 384
     EXACT_UP_TO: ClassVar[int] = 200
+    FINE_POINTS: ClassVar[int] = 8192
 
     inverse: Smearing
     nodes: np.ndarray
@@ -96,10 +98,18 @@ class Tabulated:
         return replace(direct, table=(grid, direct(grid)))
 
     def __call__(self, z: np.ndarray) -> np.ndarray:
-        if self.table is None:
+        if self.table is not None:
+            grid, means = self.table
+            values = np.interp(z, grid, means)
+        elif len(z) > 2 * self.FINE_POINTS and np.ptp(
+            ends := np.quantile(z[::16], [1e-3, 1 - 1e-3])
+        ):
+            grid, width = np.linspace(ends[0], ends[1], self.FINE_POINTS, retstep=True)
+            means, places = self._summed(grid), np.clip((z - grid[0]) / width, 0, len(grid) - 1.001)
+            below = places.astype(np.intp)
+            values = means.take(below) + (places - below) * np.diff(means).take(below)
+        else:
             return self._summed(z)
-        grid, means = self.table
-        values = np.interp(z, grid, means)
         outside = (z < grid[0]) | (z > grid[-1])
         values[outside] = self._summed(z[outside])
         return values

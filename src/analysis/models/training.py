@@ -23,11 +23,16 @@ from analysis.models.weights import Weights
 
 # Makes a scikit-learn estimator, not yet fitted, for these training rows, this seed and this loss.
 Builder = Callable[[Sample, int, Loss], Any]
+# From this many rows, half of them give enough residuals to smear with.
+ONE_HALF_ROWS = 200
 
 
 class Predictor(Protocol):
     def predict(self, inputs: Any) -> np.ndarray:
         """One row of scores per model."""
+
+    def line(self) -> tuple[np.ndarray, float] | None:
+        """The first model's coefficients and intercept, if it has any."""
 
 
 class Trainer(ABC):
@@ -97,6 +102,13 @@ class Estimators:
         inputs = np.asarray(inputs) if isinstance(inputs, Design) else inputs
         return np.array([fit.scores(inputs) for fit in self.fits], dtype=float)
 
+    def line(self) -> tuple[np.ndarray, float] | None:
+        first = self.fits[0]
+        if not hasattr(first.estimator, "coef_"):
+            return None
+        level = first.level + first.spread * np.ravel(getattr(first.estimator, "intercept_", 0))[0]
+        return first.spread * np.ravel(first.estimator.coef_), float(level)
+
 
 class _Quiet:
     """Hides ConvergenceWarning: the lasso's smallest penalties stop short, and are rarely chosen.
@@ -129,13 +141,14 @@ _QUIET = _Quiet()
 class EstimatorTrainer(Trainer):
     """`standardised` makes a fit independent of the rows' order and of the target's unit."""
 
-    def __init__(
-        self, build: Builder, sample: Sample, seed: int, standardised: bool, folds: int = FOLDS
-    ) -> None:
-        self._build, self._standardised, self._folds = build, standardised, folds
+    def __init__(self, build: Builder, sample: Sample, seed: int, standardised: bool) -> None:
+        self._build, self._standardised = build, standardised
         if isinstance(sample.inputs, Design):
             sample = replace(sample, inputs=np.asarray(sample.inputs))
         identities = sample.identities()
+        # A bag that lacks a row may hold its copy, its group or its future.
+        distinct = identities.max() + 1 > 0.99 * len(identities)
+        self._independent = distinct and sample.groups is None and sample.times is None
         if sample.groups is None:  # No fold may score on a row by recalling its copy.
             sample = replace(sample, groups=identities)
         self._order = (
@@ -148,12 +161,16 @@ class EstimatorTrainer(Trainer):
         return self._fit(replace(self._ordered, y=target[self._order]), loss)
 
     def residuals(self, model: Fitted, target: np.ndarray) -> tuple[np.ndarray, Weights]:
-        """A flexible model's own residuals are too small, so it is refitted on folds."""
+        """A flexible model's own residuals are too small, so they come from rows that it lacked."""
         rows = replace(self._ordered, y=target[self._order])
         final = _last_step(getattr(model.estimator, "best_estimator_", model.estimator))
         if hasattr(final, "coef_") or hasattr(final, "constant_"):
             return rows.y - model.scores(rows.inputs), rows.weights
-        folds = rows.folds(self.seed, self._folds)
+        if self._standardised and self._independent and hasattr(final, "oob_prediction_"):
+            fitted = model.level + model.spread * final.oob_prediction_
+            return rows.y - fitted, rows.weights
+        folds = rows.folds(self.seed, 2 if self._standardised else FOLDS)
+        folds = folds[-1:] if self._standardised and len(rows.y) >= ONE_HALF_ROWS else folds
         scores = [self._fit(rows.take(a), SQUARED).scores(rows.take(b).inputs) for a, b in folds]
         tested = np.concatenate([b for _, b in folds])
         return rows.y[tested] - np.concatenate(scores), weighted.part(rows.weights, tested)

@@ -25,6 +25,8 @@ class Transform(ABC):
     description: str
     # The transformed target on an axis, with {} for the target's name.
     formula: str
+    # The scale, for a reader who knows no statistics.
+    spoken = "a transformed scale"
     # The built-in colours follow Okabe and Ito's colour-blind-safe set.
     colour = "#117733"
     domain = Domain.ANY
@@ -81,7 +83,7 @@ class Raw(Transform):
 class Log1p(Transform):
     name, description, formula = "log1p", "fit log(1 + y)", "log(1 + {})"
     colour, domain, depends_on_unit = "#0072b2", Domain.NON_NEGATIVE, True
-    complexity = 2
+    complexity, spoken = 2, "a logarithmic scale"
 
     def forward(self, y: np.ndarray) -> np.ndarray:
         from scipy.special import log1p  # Faster than NumPy's.
@@ -103,6 +105,7 @@ class Log1p(Transform):
 class Log(Transform):
     name, description, formula = "log", "fit the log of the target", "log({})"
     colour, domain, complexity = "#56b4e9", Domain.POSITIVE, 1
+    spoken = "a logarithmic scale"
 
     def forward(self, y: np.ndarray) -> np.ndarray:
         return np.log(y)
@@ -120,6 +123,7 @@ class Log(Transform):
 class Sqrt(Transform):
     name, description, formula = "sqrt", "fit the square root of the target", "sqrt({})"
     colour, domain, complexity = "#009e73", Domain.NON_NEGATIVE, 1
+    spoken = "a square-root scale"
 
     def forward(self, y: np.ndarray) -> np.ndarray:
         return np.sqrt(y)

@@ -89,6 +89,12 @@ def note(found: Finding, spell: Spelling = as_flag) -> str:
             )
         case "new-level" | "new-gap" | "far-out":
             return _novelty(found, the)
+        case "entangled":
+            tied = f" Others fix {names(the.exact, 4)} exactly: leave one out with {option}."
+            return (
+                f"{columns} move together so closely that the effect of one, with the others held "
+                "fixed, means little alone."
+            ) + tied * bool(the.exact)
         case "numeric-id":
             return (
                 f"{columns} is named like an id, so its numbers are categories. To predict for "
@@ -104,8 +110,8 @@ def note(found: Finding, spell: Spelling = as_flag) -> str:
             if found.code == "limits":
                 fate = "gave only a limit, which stands in for the number"
             return (
-                f"In {columns}, {counted(len(rows), 'value')} {fate}: {quoted(the.first)} in row "
-                f"{rows[0]}{' is the first' * (len(rows) > 1)}."
+                f"In {columns}, {counted(len(rows), 'value')} {fate}: "
+                f"{quoted(the.cells.iloc[0])} in row {rows[0]}{' is the first' * (len(rows) > 1)}."
             )
         case "times":
             return f"{columns} holds times ({the.form}), which are used as hours."
@@ -147,7 +153,7 @@ def note(found: Finding, spell: Spelling = as_flag) -> str:
             )
         case "uneven-weights":
             return (
-                f"The weights are so unequal that the table is worth about "
+                "The weights are so unequal that the table is worth about "
                 f"{counted(the.count, 'equal row')}. Take this verdict as a hint: under "
                 f"{the.limit}, the pick is often not the best."
             )
@@ -167,7 +173,9 @@ def note(found: Finding, spell: Spelling = as_flag) -> str:
             return (
                 f"The {the.scaler} scaler raises raw's {the.metric} from {brief(the.plain)} to "
                 f"{brief(the.scaled)}, so gains are over raw without it."
-            ) + instead * (found.severity == "warning")
+                + instead
+                * (found.severity == "warning")
+            )
         case "codes":
             return (
                 f"{columns} may hold codes rather than amounts. To give each value its own effect, "
@@ -197,7 +205,7 @@ def note(found: Finding, spell: Spelling = as_flag) -> str:
             ways = (f"{_LEAKS[way]} {names(inputs, 8)}" for way, inputs in the.ways.items())
             return (
                 f"Likely leak: the target {', and '.join(ways)}. Scores that rest on an input that "
-                f"is unknown at the time of predicting mean nothing: leave such inputs out "
+                "is unknown at the time of predicting mean nothing: leave such inputs out "
                 f"with {option}."
             )
         case "extremes":
@@ -231,6 +239,23 @@ def _novelty(found: Finding, the: SimpleNamespace) -> str:
     value = "" if the.cells.isna().iloc[0] else f" ({quoted(first)})"
     fate = "the average effect" if the.is_level else "the median"
     return f"{column} has a gap{value} {where}, but had none in training. It gets {fate}."
+
+
+def row_notes(found: Finding) -> list[str]:
+    """For each of the new rows that it is about, a few words."""
+    the = SimpleNamespace(**found.facts)
+    if found.code == "capped":
+        return [f"the prediction hit the {the.side} cap of {brief(the.cap)}"] * len(found.rows)
+    if found.code == "far-out":
+        what = "{}, far outside the training range of " + " to ".join(map(brief, the.span))
+    elif found.code == "new-level":
+        what = "the new level {}, which got the average effect"
+    else:
+        fate = "the average effect" if found.facts.get("is_level") else "the median"
+        what = "the unreadable value {}" if found.code == "unreadable" else "a gap"
+        what += f", which got {fate}"
+    column = quoted(found.columns[0])
+    return [f"column {column} has {what.format(quoted(cell))}" for cell in the.cells]
 
 
 def _splitting(found: Finding, the: SimpleNamespace, option: str) -> str:

@@ -1,0 +1,68 @@
+"""A file of new rows, with a prediction, its range and any warning beside each."""
+
+import codecs
+import warnings
+
+import pandas as pd
+
+from analysis.data.header import unique_names
+from analysis.data.new_files import own_readers
+from analysis.data.novelty import read_complete, read_rows
+from analysis.data.rows import RawTable, as_text
+from analysis.errors import ClippedPredictionWarning, InputError
+from analysis.findings import finding
+from analysis.options import Options
+from analysis.pipeline import TablePipeline
+from analysis.reporting.formats.spreadsheet import to_csv
+from analysis.reporting.notes import row_notes
+from analysis.text import quoted
+
+ADDED = ("prediction", "low", "high", "warning")
+
+
+def predicted(model: TablePipeline, new: RawTable, options: Options, level: float) -> pd.DataFrame:
+    """The `ADDED` columns, for each row of the file."""
+    frame, encoder, regressor = new.frame, model[0], model[-1]
+    readers = own_readers(new, [*encoder.readers, *filter(None, [model.exposure])], options)
+    exposure = None
+    if model.exposure:
+        exposure = read_complete(frame, readers.pop(), "is the exposure")
+        if len(rows := exposure.index[exposure < 0]):
+            raise InputError(
+                f"The exposure {quoted(model.exposure.name)} is negative in row {rows[0]}."
+            )
+    if not regressor.calibration_.supports(level):
+        raise InputError(f"The table has too few rows for ranges at {level:g}. Lower --level.")
+    columns, findings = read_rows(frame, readers, encoder.seen_)
+    inputs = encoder.transform_clean(columns)
+    for side, cap, places in regressor.bounds_.exceeded(regressor.uncapped(inputs)):
+        findings.append(finding("capped", rows=frame.index[places], side=side, cap=cap))
+    with warnings.catch_warnings(action="ignore", category=ClippedPredictionWarning):
+        values = (
+            regressor.predict(inputs, exposure),
+            *regressor.predict_interval(inputs, level, exposure).T,
+        )
+    notes: dict[int, list[str]] = {}
+    for found in findings:
+        for row, text in zip(found.rows, row_notes(found), strict=True):
+            notes.setdefault(row, []).append(text)
+    texts = pd.Series({row: "; ".join(own) for row, own in notes.items()}, dtype=object)
+    added = (*values, texts.reindex(frame.index, fill_value=""))
+    return pd.DataFrame(dict(zip(ADDED, added, strict=True)), frame.index)
+
+
+def with_own_cells(new: RawTable, added: pd.DataFrame) -> tuple[bytes, list[str]]:
+    """The CSV file, and the added columns' names: numbered, where the file has one already."""
+    own = new.frame.apply(
+        lambda cells: (
+            cells
+            if isinstance(cells.dtype, pd.StringDtype)
+            else cells.astype(object).map(as_text, na_action="ignore").astype(object)
+        )
+    )
+    names = unique_names([*own, *ADDED])[-len(ADDED) :]
+    header = [*(new.labels.get(name, name) for name in own), *names]
+    content = to_csv(pd.concat([own, added], axis=1).set_axis(header, axis=1))
+    # Excel needs the mark to tell UTF-8. Those who saved UTF-8 without one get none.
+    marked = new.encoding not in ("utf-8", "ascii") and not content.isascii()
+    return codecs.BOM_UTF8 * marked + content, names
