@@ -1,5 +1,6 @@
 """The result of a comparison: what the terminal, the JSON, a report and a chapter all show."""
 
+import warnings
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -7,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from analysis.errors import InputError, check_choice
+from analysis.errors import InputError, VerdictWarning, check_choice
 from analysis.evaluation.checks import all_findings
 from analysis.evaluation.diagnostics import Diagnostics
 from analysis.evaluation.engine import Progress
+from analysis.evaluation.flexible import Boosted, boosted
 from analysis.evaluation.run import Run
 from analysis.evaluation.scores import CONSTANT, Scores
 from analysis.evaluation.verdicts import Gain, Score, paired_gain
@@ -26,6 +28,7 @@ from analysis.reporting.sentences import verdict_sentences
 from analysis.reporting.verdict import verdict_blocks
 
 if TYPE_CHECKING:
+    from analysis.explanation import Explanation
     from analysis.pipeline import TablePipeline
 
 _ON_CLEAN_ROWS = (
@@ -70,6 +73,7 @@ class Comparison:
         scored = self.candidates | {n: c for n, c in run.pair.items() if not self.obstacle(n)}
         self.diagnostics = Diagnostics(run, list(scored.values()))
         self._views: dict[tuple[str | None, ...], Comparison] = {}
+        self._explanations: dict[str, Explanation] = {}
         self.baseline = run.baseline or BASELINE
         usual = [BASELINE] if self.baseline == "log1p" else ["log1p", "asinh", *self.ranked]
         others = (name for name in usual if name != self.baseline)
@@ -165,13 +169,47 @@ class Comparison:
         run = replace(self._run, dataset=dataset, jobs=options.pop("jobs", self._run.jobs))
         return Comparison(replace(run, options=replace(self.options, **options)))
 
+    def explain(self, candidate: str | None = None) -> "Explanation":
+        """What each input is worth to the pick, or to the candidate named, in sentences."""
+        from analysis.explanation import Explanation
+
+        name = self.candidate(candidate or self.recommended).name
+        if name not in self._explanations:
+            self._explanations[name] = Explanation(self._fitting(candidate), self.candidate(name))
+        return self._explanations[name]
+
+    def effects(self, candidate: str | None = None) -> pd.DataFrame:
+        """`explain` as a table: one row per input or level, largest first."""
+        explanation = self.explain(candidate)
+        for text in explanation.warnings:
+            warnings.warn(text, VerdictWarning, stacklevel=2)
+        return explanation.to_frame()
+
+    @cached_property
+    def boosted(self) -> Boosted | None:
+        """Beside a linear model: the `gain` of boosted trees over the pick, on the same splits."""
+        flexible = self._run.experiment.recipe.learner.memorises
+        return None if flexible else boosted(self._run, self.ranking)
+
+    def in_unit(self, unit: str) -> "Comparison":
+        """The same result, with this unit for the target in its figures and sentences."""
+        run = replace(self._run, dataset=replace(self.dataset, unit=unit))
+        view = Comparison(run, known=self.ranking.scores)
+        view.findings = self.findings
+        return view
+
+    def _fitting(self, candidate: str | None) -> Run:
+        """A pick of raw is without a scaler that spoils it."""
+        plain = candidate is None and self.recommended == BASELINE != self.ranking.reference
+        return self._run.unscaled() if plain else self._run
+
     def fit(self, candidate: str | None = None) -> "TablePipeline":
         """The recommended candidate, or the one named, fitted on all rows."""
         from analysis.pipeline import fitted_pipeline
 
-        plain = candidate is None and self.recommended == BASELINE != self.ranking.reference
-        run = self._run.unscaled() if plain else self._run
-        return fitted_pipeline(run, candidate or self.recommended, self.skipped)
+        return fitted_pipeline(
+            self._fitting(candidate), candidate or self.recommended, self.skipped
+        )
 
     def to_frame(self) -> pd.DataFrame:
         """One row per candidate, best first."""

@@ -106,6 +106,13 @@ class Diagnostics:
         actual = self._run.dataset.y[experiment.splits[0][1]]
         return Holdout(actual, {name: values[0] for name, values in splits[0].items()}, spread)
 
+    def first_split(self, name: str) -> tuple[np.ndarray, np.ndarray]:
+        """The first split's test targets, and one candidate's predictions of them."""
+        [split] = self._run.experiment.on_splits(
+            _held_out, 1, [candidate := self._run.candidate(name)]
+        )
+        return self._run.dataset.y[self._run.experiment.splits[0][1]], split[candidate.name][0]
+
     @cached_property
     def box_cox(self) -> BoxCoxProfile | None:
         """The profile on all rows, or None where Box-Cox does not apply. No score comes from it."""

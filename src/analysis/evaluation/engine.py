@@ -115,20 +115,28 @@ class Experiment:
         for form, members in by_form(candidates).items():
             encoder = replace(self.encoder, form=form)
             inputs = encoder.fit_transform(train)
-            linear = self.recipe.learner is LINEAR
+            linear = self.recipe.learner == LINEAR  # A worker has a copy.
             known = replace(train, inputs=inputs.stored_centred() if linear else inputs)
             new = replace(test, inputs=encoder.transform(test.inputs))
             yield known, new, self.recipe.fit(known, members)
 
+    def in_parallel(
+        self, function: Callable[..., Any], count: int, *shared: Any, fits: int = 5
+    ) -> Iterator[Any]:
+        """`function(self, index, *shared)` for each index below `count`. Each makes `fits`."""
+        learner = self.recipe.learner
+        heavy = learner is not LINEAR
+        if learner.holds_interpreter:  # Processes take a second or two to start.
+            heavy = count * fits * (1 + self._cells / 50_000) > 60
+        jobs = self.jobs or default_jobs(self._cells, fits, heavy)
+        tasks = ((self, index, *shared) for index in range(count))
+        prefer = "processes" if learner.holds_interpreter else "threads"
+        return run_tasks(function, tasks, jobs, prefer)
+
     def on_splits(
         self, function: Callable[..., Any], count: int, candidates: list[Candidate]
     ) -> Iterator[Any]:
-        """`function(self, index, candidates)` for each of the first `count` splits."""
-        heavy = self.recipe.learner is not LINEAR
-        jobs = self.jobs or default_jobs(self._cells, len(candidates), heavy)
-        tasks = ((self, index, candidates) for index in range(count))
-        prefer = "processes" if self.recipe.learner.holds_interpreter else "threads"
-        return run_tasks(function, tasks, jobs, prefer)
+        return self.in_parallel(function, count, candidates, fits=len(candidates))
 
 
 def evaluate(

@@ -1,8 +1,7 @@
 """Running independent tasks through joblib, with results that do not depend on the jobs."""
 
-import sys
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from functools import cache
 from typing import Any, TypeVar
 
 from joblib import Parallel, cpu_count, delayed
@@ -43,10 +42,12 @@ def _limited(function: Callable[..., Result], *arguments: Any) -> Result:
 
 
 def one_thread() -> Any:
-    return _libraries("scipy.linalg" in sys.modules).limit(limits=1, user_api="blas")
+    return _libraries().limit(limits=1, user_api="blas")
 
 
-@lru_cache
-def _libraries(with_scipy: bool) -> ThreadpoolController:
-    """Finding the libraries takes milliseconds; SciPy brings a BLAS of its own."""
+@cache
+def _libraries() -> ThreadpoolController:
+    """Finding the libraries takes milliseconds."""
+    import scipy.linalg  # noqa: F401  It brings a BLAS of its own.
+
     return ThreadpoolController()

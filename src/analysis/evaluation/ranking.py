@@ -89,19 +89,19 @@ class Ranking:
     def quoted_gain(self, name: str | None = None) -> Gain:
         """That of the pick, or of another, allowing for its having been picked from many."""
         name = name or self.recommended
-        return self.gain(name).less(self._optimism * (name != BASELINE))
+        if name == BASELINE or self.gain(BASELINE).percent is None:
+            return self.gain(name)
+        gains = self._split_gains
+        # One that loses to raw overall would win a draw only by missing its worst splits.
+        rivals = gains[gains.mean(axis=1) >= min(gains[0].mean(), 0)]
+        own = gains[self.ranked.index(name)]
+        return self.gain(name).less(optimism(rivals, own, self.scores.test_ratio))
 
     @cached_property
-    def _optimism(self) -> float:
-        if self.gain(BASELINE).percent is None:
-            return 0.0
+    def _split_gains(self) -> np.ndarray:
         reference = self.scores.values(self.reference, self.metric.name)
         errors = (self.scores.values(name, self.metric.name) for name in self.ranked)
-        gains = np.array([split_gains(reference, own) for own in errors])
-        # One that loses to raw overall would win a draw only by missing its worst splits.
-        return optimism(
-            gains[gains.mean(axis=1) >= min(gains[0].mean(), 0)], self.scores.test_ratio
-        )
+        return np.array([split_gains(reference, own) for own in errors])
 
     def best(self, *treatments: str) -> str | None:
         """The candidate with the lowest error among these remedies, in any form."""

@@ -98,6 +98,7 @@ class Run:
         splits = self.experiment.splits
         yield from (
             splits.kind,
+            splits.count,
             splits.units,
             splits.windows,
             np.ascontiguousarray(splits.keys).data,

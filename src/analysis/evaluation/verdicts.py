@@ -86,19 +86,21 @@ def paired_gain(reference: np.ndarray, errors: np.ndarray, test_ratio: float, no
     return Gain(mean, interval, verdict_of(*interval))
 
 
-def optimism(gains: np.ndarray, test_ratio: float) -> float:
+def optimism(gains: np.ndarray, own: np.ndarray, test_ratio: float) -> float:
     """The points of gain that a winner owes to luck. `gains` has a row per candidate, best first.
 
     This is the bootstrap's optimism (Efron 1983). Each draw takes so few splits that their mean
     varies as much as that of a new table would, and its winner is then scored on all of them.
+    A pick whose `own` gains are steadier than those winners' owes less, in proportion.
     """
     splits = gains.shape[1]
     few = max(1, round(1 / (1 / splits + test_ratio)))
     drawn = gains[:, np.random.default_rng(0).integers(splits, size=(2000, few))].mean(axis=2)
     luck = drawn - gains.mean(axis=1, keepdims=True)
-    winners = np.take_along_axis(luck, drawn.argmax(axis=0)[None], axis=0)
+    winners = drawn.argmax(axis=0)
     # The best one's luck averages to nothing, and taking it off steadies the estimate.
-    return max(float((winners - luck[0]).mean()), 0.0)
+    points = float((luck[winners, np.arange(len(winners))] - luck[0]).mean())
+    return max(points, 0.0) * min(own.std() / (gains.std(axis=1)[winners].mean() or 1), 1.0)
 
 
 def verdict_of(low: float, high: float) -> Verdict:

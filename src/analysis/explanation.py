@@ -1,0 +1,91 @@
+"""What each input is worth, as users get it."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analysis.evaluation.effects import Effects
+from analysis.evaluation.entangled import entangled
+from analysis.evaluation.run import Run
+from analysis.findings import Finding
+from analysis.models.candidates import Candidate
+from analysis.reporting.blocks import Block, Bullets, Callout, Paragraph
+from analysis.reporting.effects import CAVEAT, sentence, step_text
+from analysis.reporting.formats.terminal import to_terminal
+from analysis.reporting.notes import note
+from analysis.text import names, quoted
+
+COLUMNS = ("input", "step", "effect", "low", "high", "percent", "percent_low", "percent_high")
+SHOWN = 25
+
+
+class Explanation:
+    """The effect of each input or level, largest first. It prints as in the terminal."""
+
+    def __init__(self, run: Run, candidate: Candidate) -> None:
+        self.effects, self.candidate, self._run = Effects(run, candidate), candidate, run
+
+    @property
+    def sentences(self) -> list[str]:
+        """One for each row of `to_frame`."""
+        return [sentence(effect, self._run.dataset.unit) for effect in self.effects.all]
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """The `warnings` as data."""
+        return entangled(self._run.experiment, self.candidate.form)
+
+    @property
+    def warnings(self) -> list[str]:
+        """Of inputs that move together so closely that one effect means little alone."""
+        return [note(found) for found in self.findings]
+
+    def to_frame(self) -> pd.DataFrame:
+        """The effects in the target's unit and in percent, with 95% intervals."""
+        rows = [
+            [e.step.input, step_text(e.step), *e.amounts, *e.percents] for e in self.effects.all
+        ]
+        return pd.DataFrame(rows, columns=COLUMNS)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values that make strict JSON."""
+        frame = self.to_frame().assign(sentence=self.sentences)
+        rows = [
+            {k: v if isinstance(v, str) or np.isfinite(v) else None for k, v in row.items()}
+            for row in frame.to_dict("records")
+        ]
+        about = {"target": self._run.dataset.target, "candidate": self.candidate.name}
+        return about | {"effects": rows, "warnings": self.warnings, "notes": [CAVEAT]}
+
+    def blocks(self, everything: bool = True) -> list[Block]:
+        """Unless `everything`, only the effects that matter most across the table."""
+        dataset, effects = self._run.dataset, self.effects
+        shown = effects.all if everything or len(effects.all) < 1.5 * SHOWN else effects.main(SHOWN)
+        lead = (
+            f"The mean change in the predicted {quoted(dataset.target)}, with its 95% interval, "
+            f"under {self.candidate.name} ({self.candidate.description}):"
+        )
+        notes = [CAVEAT]
+        if hidden := len(effects.all) - len(shown):
+            notes.insert(0, f"For {hidden} that matter less across the table, use explain --all.")
+        if bent := effects.bent:
+            notes.append(
+                f"Where a curve bends, as it may for {names(bent, 6)}, one step is an average."
+            )
+        if effects.refitted:
+            notes.append(
+                "The intervals show how much the model varies with its rows, not its bias."
+            )
+        return [
+            *(Callout(text, warning=True) for text in self.warnings),
+            Paragraph(lead),
+            Bullets([sentence(effect, dataset.unit) for effect in shown]),
+            Paragraph(" ".join(notes)),
+        ]
+
+    def __str__(self) -> str:
+        return to_terminal(self.blocks())
+
+    __repr__ = __str__

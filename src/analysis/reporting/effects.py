@@ -1,0 +1,57 @@
+"""Effects in words."""
+
+import numpy as np
+
+from analysis.evaluation.effects import Effect
+from analysis.evaluation.steps import Step
+from analysis.text import about, brief, change, signed
+
+CAVEAT = (
+    "These are associations in this table, with the other inputs held fixed. They need not be what "
+    "would happen if you changed an input."
+)
+# Each kind of step on its own, and with its input's name.
+_STEPS = {
+    "one": ("one more", "One more {}"),
+    "tenth": ("10% more", "10% more {}"),
+    "spread": ("one standard deviation more", "{} higher by one standard deviation"),
+    "grade": ("one grade up", "{} one grade up"),
+    "hour": ("one hour more", "One hour more of {}"),
+    "week": ("one week later", "{} one week later"),
+    "year": ("one year later", "{} one year later"),
+}
+
+
+def step_text(step: Step) -> str:
+    if not step.levels:
+        return _STEPS[step.kind][0]
+    after, before = (
+        brief(level)
+        if isinstance(level, float)
+        else {None: "missing", "": "rare levels"}.get(level, level)
+        for level in step.levels
+    )
+    return f"{after} against {before}"
+
+
+def subject(step: Step) -> str:
+    if step.levels:
+        return f"{step.input} {step_text(step).replace(' against ', ' instead of ', 1)}"
+    if step.kind == "spread":
+        return f"{step.input} higher by {about(step.after.plus)}"
+    return _STEPS[step.kind][1].format(step.input)
+
+
+def sentence(effect: Effect, unit: str) -> str:
+    """Such as 'One more bathroom: +2.4% (0.9% to 3.9%), about 3,900'."""
+    if effect.tied:
+        return f"{subject(effect.step)}: unknown, since it never changes without other inputs"
+    (amount, *ends), (percent, *shares) = effect.amounts, effect.percents
+    if np.isnan(percent):
+        size, rest, interval = "+" * int(amount > 0) + about(amount, unit), "", map(about, ends)
+    else:
+        digits = 0 if abs(percent) >= 100 else 1 if max(map(abs, [percent, *shares])) >= 0.5 else 2
+        size, rest = f"{change(percent, digits)}%", f", about {about(amount, unit)}"
+        interval = (f"{signed(share, digits)}%" for share in shares)  # type: ignore[assignment]
+    known = " to ".join(interval) if np.isfinite(ends).all() else "too few cases to say how sure"
+    return f"{subject(effect.step)}: {size} ({known}){rest}"
