@@ -149,7 +149,7 @@ def test_the_report_is_whole_and_its_python_runs(skewlab, tmp_path, monkeypatch)
 
     assert text.index(result.to_dict()["summary"]) < text.index("What was done to the data")
     assert all(note in text for note in result.notes) and "expanding windows" in text
-    assert page.count("<img alt=") == 5 and str(tmp_path) not in page
+    assert page.count("<img alt=") == 8 and str(tmp_path) not in page
     assert not re.search(r'(src|href)="(?!data:)', page)
     scope = {}
     exec(snippet(tmp_path / "r.html"), scope)
@@ -196,7 +196,7 @@ def test_users_text_stays_text(skewlab, tmp_path):
         assert all(squeezed(name) in squeezed(text) for name in HOSTILE)
     assert "<script" not in page and "<b>" not in page
     figures = [base64.b64decode(data) for data in re.findall(r"svg\+xml;base64,([^\"]+)", page)]
-    assert HOSTILE[0] in "".join(ElementTree.fromstring(figures[1]).itertext())
+    assert HOSTILE[0] in "".join(ElementTree.fromstring(figures[0]).itertext())
     scope = {}
     exec(snippet(tmp_path / "r.html"), scope)
     assert scope["result"].target == HOSTILE[0]
@@ -214,7 +214,7 @@ def test_control_characters_do_not_reach_the_terminal_or_a_figure(skewlab, tmp_p
 
 def test_exported_text_cannot_become_a_formula():
     frame = pd.DataFrame({"=a": ["=1+1", "@x", " -y", "+z", "fine"], "n": [-1.5] * 5})
-    assert to_csv(frame).decode().split("\n")[:-1] == [
+    assert to_csv(frame).decode().splitlines() == [
         "'=a,n", "'=1+1,-1.5", "'@x,-1.5", "' -y,-1.5", "'+z,-1.5", "fine,-1.5"
     ]  # fmt: skip
 

@@ -96,7 +96,7 @@ def test_a_perfect_fit_has_no_gain():
 def test_the_sentence_says_how_sure_it_is():
     assert compare(sales(150), "price").to_dict()["summary"].startswith("Use ")
     assert (
-        "gain over median~curved, which aims straight at MAE"
+        "over median~curved, which aims straight at MAE"
         in compare(sales(), "price", metric="mae").to_dict()["summary"]
     )
     random = np.random.default_rng(0)

@@ -45,7 +45,7 @@ def test_the_example_spec_works(clone, tmp_path):
     assert compare("data/mine.yml", splits=2).dataset.inputs == ["carat", "cut", "color"]
 
 
-@pytest.mark.parametrize("command", ["compare", "report", "add"])
+@pytest.mark.parametrize("command", ["compare", "predict", "explain", "report", "add"])
 def test_every_option_is_documented(capsys, command):
     with pytest.raises(SystemExit):
         build_parser().parse_args([command, "--help"])

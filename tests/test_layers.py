@@ -8,8 +8,8 @@ from tests.support import ROOT
 PACKAGE = ROOT / "src/analysis"
 LAYERS = [
     *("text", "errors", "files", "findings", "quarto", "freshness", "models", "options", "data"),
-    *("evaluation", "reporting", "pipeline", "comparison", "tables", "figures", "sections", "api"),
-    *("book", "scaffold", "cli", "__main__"),
+    *("evaluation", "reporting", "pipeline", "predicting", "explanation", "comparison", "tables"),
+    *("figures", "sections", "api", "book", "scaffold", "commands", "cli", "__main__"),
 ]
 DRAWING = {"figures", "reporting", "book"}
 

@@ -95,8 +95,9 @@ def test_optimism_is_near_the_expected_luck_of_a_winner():
     gains = np.random.default_rng(0).normal(size=(10, 20))
     gains = (gains - gains.mean(axis=1, keepdims=True)) / gains.std(axis=1, keepdims=True)
     # The largest of ten standard normal draws has a mean of 1.54.
-    assert optimism(gains, 0.25) == pytest.approx(1.54 * np.sqrt(1 / 20 + 0.25), rel=0.12)
-    assert optimism(gains + 100 * (np.arange(10) == 0)[:, None], 0.25) == 0
+    assert optimism(gains, gains[0], 0.25) == pytest.approx(1.54 * np.sqrt(1 / 20 + 0.25), rel=0.12)
+    assert optimism(gains + 100 * (np.arange(10) == 0)[:, None], gains[0], 0.25) == 0
+    assert optimism(gains, gains[0] / 10, 0.25) < 0.12
 
 
 def test_the_quoted_gain_allows_for_the_choice():

@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Mapping
+from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -39,15 +40,25 @@ def compare(
     `focus` are the pair that figures set side by side. `spec` holds keys of a dataset spec.
     `progress(done, total)` is called after each split. Bad input raises `InputError`.
     """
+    pair: dict[str, Any] = {"transforms": transforms or {}, "baseline": baseline, "focus": focus}
+    return compared(replace(planned(data, target, spec, jobs, options), **pair), progress)
+
+
+def planned(
+    data: Data, target: str | None, spec: Any, jobs: int | None, options: Mapping[str, Any]
+) -> Run:
+    """The table, read and cleaned, with nothing fitted yet."""
     if jobs is not None and (not isinstance(jobs, Integral) or jobs == 0):
         raise InputError(f"jobs must be a whole number, or -1 for all cores, not {jobs}.")
-    dataset, in_force = load(data, target, spec, **options)
-    run = Run(dataset, in_force, jobs, cache_folder(), transforms or {}, baseline, focus)
+    return Run(*load(data, target, spec, **options), jobs, cache_folder())
+
+
+def compared(run: Run, progress: Progress | None) -> Comparison:
     result = Comparison(run, progress)
     result.findings = all_findings(run, result.ranking, progress)
     for found in result.findings:
         if found.severity == "warning":
-            warnings.warn(note(found, as_keyword), VerdictWarning, stacklevel=2)
+            warnings.warn(note(found, as_keyword), VerdictWarning, stacklevel=3)
     return result
 
 
@@ -61,8 +72,18 @@ def read_table(
     return load_raw(path, target, **options)[0].frame
 
 
-def write_report(result: Comparison, path: str | os.PathLike[str]) -> Path:
-    """Write one self-contained `.html` or `.pdf` file. An existing file survives any failure."""
+def write_report(
+    result: Comparison,
+    path: str | os.PathLike[str],
+    *,
+    title: str | None = None,
+    author: str | None = None,
+    unit: str | None = None,
+) -> Path:
+    """Write one self-contained `.html` or `.pdf` file. An existing file survives any failure.
+
+    `unit` is the target's, such as "$" or "claims".
+    """
     from analysis.sections.report import save_report
 
-    return save_report(result, Path(path))
+    return save_report(result.in_unit(unit) if unit else result, Path(path), title, author)

@@ -1,24 +1,19 @@
-"""The `skewlab` command. Heavy imports wait until a command needs them."""
+"""The `skewlab` command's arguments and exit codes. Heavy imports wait until they are parsed."""
 
 import argparse
 import contextlib
 import io
-import json
 import os
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from analysis.errors import InputError, VerdictWarning
-from analysis.files import check_report_path
 from analysis.options import Options, flag
 from analysis.text import printable
-
-if TYPE_CHECKING:
-    from analysis.comparison import Comparison
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -29,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", VerdictWarning)  # They lead what is printed.
-            parsed.run(parsed)
+            _run(parsed)
         sys.stdout.flush()
     except InputError as error:
         print(f"skewlab: {printable(str(error))}", file=sys.stderr)
@@ -56,21 +51,38 @@ def build_parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
 
-    def command(name: str, run: Callable[..., None], summary: str) -> argparse.ArgumentParser:
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
-        sub.set_defaults(run=run)
+        sub.set_defaults(command=name)
         if name != "init":
             _add_table_options(sub)
         return sub
 
-    compare = command("compare", _compare, "print the verdict for a table")
-    compare.add_argument("--json", action="store_true", help="print JSON and nothing else")
-    compare.add_argument("--all", action="store_true", help="list every candidate")
-    report = command("report", _report, "write a self-contained report")
-    report.add_argument("-o", "--output", required=True, type=Path, help="an .html or .pdf file")
-    init = command("init", _init, "start a book of your own, with one example")
+    compare = command("compare", "print the verdict for a table")
+    predict = command("predict", "predict new rows, with ranges and warnings")
+    predict.usage = "%(prog)s FILE NEW --target COL -o OUT.csv [options]"
+    predict.add_argument("new", metavar="NEW", help="the rows to predict; they need no target")
+    predict.add_argument("--level", type=_share, default=0.9, help="of the ranges (default: 0.9)")
+    predict.add_argument("--new-sheet", metavar="NAME", help="NEW's sheet, if it is not FILE's")
+    explain = command("explain", "say what each input is worth")
+    report = command("report", "write a self-contained report")
+    report.add_argument("--title", help="default: Predicting TARGET")
+    report.add_argument("--author")
+    for sub, kind in (
+        (predict, "a .csv"),
+        (explain, "figures in an .html or .pdf"),
+        (report, "an .html or .pdf"),
+    ):
+        sub.add_argument("-o", "--output", required=sub is not explain, help=f"write {kind} file")
+        sub.add_argument("--unit", help="the target's, such as $ or claims")
+    for sub in (predict, explain):
+        sub.add_argument("--use", metavar="NAME", help="this candidate, instead of the pick")
+    for sub, what in ((compare, "candidate"), (explain, "effect")):
+        sub.add_argument("--json", action="store_true", help="print JSON and nothing else")
+        sub.add_argument("--all", action="store_true", help=f"list every {what}")
+    init = command("init", "start a book of your own, with one example")
     init.add_argument("folder", metavar="DIR", type=Path)
-    add = command("add", _add, "add a table to the book in this folder")
+    add = command("add", "add a table to the book in this folder")
     add.add_argument("--name", help="name of the new spec and chapter (default: the file's)")
     add.add_argument("--update", action="store_true", help="replace the table; keep the chapter")
     return parser
@@ -106,83 +118,14 @@ def _row(text: str) -> int:
     return int(text)
 
 
-def _options(parsed: argparse.Namespace) -> dict[str, Any]:
-    return {option.name: getattr(parsed, option.name) for option in fields(Options)}
+def _share(text: str) -> float:
+    with contextlib.suppress(ValueError):
+        if 0 < float(text) < 1:
+            return float(text)
+    raise argparse.ArgumentTypeError("give a share between 0 and 1, such as 0.9")
 
 
-@contextlib.contextmanager
-def _progress() -> Iterator[Callable[[int, int], None] | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from tqdm import tqdm
+def _run(parsed: argparse.Namespace) -> None:
+    from analysis.commands import COMMANDS
 
-    with tqdm(desc="Reading", unit=" splits", leave=False, file=sys.stderr) as bar:
-
-        def show(done: int, total: int) -> None:
-            if done == 1:
-                bar.set_description("Fitting", refresh=False)
-                bar.reset(total)
-            bar.update()
-
-        yield show
-
-
-def _compared(parsed: argparse.Namespace) -> "Comparison":
-    from analysis.api import compare
-
-    with _progress() as show:
-        return compare(
-            parsed.file, parsed.target, jobs=parsed.jobs, progress=show, **_options(parsed)
-        )
-
-
-def _verdict(result: "Comparison", everything: bool = False) -> str:
-    from analysis.reporting.formats.terminal import to_terminal
-    from analysis.reporting.verdict import verdict_blocks
-
-    blocks = verdict_blocks(result.ranking, result.splits, result.findings, everything=everything)
-    return to_terminal(blocks)
-
-
-def _compare(parsed: argparse.Namespace) -> None:
-    result = _compared(parsed)
-    if parsed.json:
-        print(json.dumps(result.to_dict(), indent=2, allow_nan=False))
-    else:
-        print(_verdict(result, parsed.all))
-
-
-def _report(parsed: argparse.Namespace) -> None:
-    output = parsed.output.expanduser()
-    check_report_path(output)
-    if output.resolve() == Path(parsed.file).resolve():
-        raise InputError("The report would replace the table itself. Choose another name.")
-    result = _compared(parsed)
-
-    from analysis.api import write_report
-
-    write_report(result, output)
-    print(f"{_verdict(result)}\n\nWrote {printable(str(output))}")
-
-
-def _init(parsed: argparse.Namespace) -> None:
-    from analysis.scaffold.init import init_book
-
-    print(*map(printable, init_book(parsed.folder)), sep="\n\n")
-
-
-def _add(parsed: argparse.Namespace) -> None:
-    from analysis.scaffold.add import add_dataset
-
-    with _progress() as show:
-        result, messages = add_dataset(
-            Path(parsed.file),
-            parsed.target,
-            parsed.name,
-            parsed.update,
-            _options(parsed),
-            jobs=parsed.jobs,
-            progress=show,
-        )
-    print(_verdict(result), "", *map(printable, messages), sep="\n")
+    print(COMMANDS[parsed.command](parsed))

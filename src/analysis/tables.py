@@ -28,7 +28,6 @@ from analysis.text import (
     amount,
     brief,
     change,
-    counted,
     fixed,
     listed,
     share,
@@ -93,7 +92,7 @@ def preprocessing(result: Comparison) -> Table:
     if scaling := SCALERS[result.options.scaler].description:
         rows.append(["Numeric inputs", scaling])
     if any(candidate.form.richness for candidate in result.candidates.values()):
-        rows.append(["Numeric inputs", "Also tried logged or curved, where a name says so after ~"])
+        rows.append(["Numeric inputs", "Also tried logged, and with curves"])
     capped = "Predicted rates" if "exposure" in dataset.weighing else "Predictions"
     rows.append([capped, f"Capped at {CLIPS[result.options.clip]}"])
     return Table(["Applies to", "Treatment"], rows, sides="ll")
@@ -240,7 +239,7 @@ def _treatment(reader: ColumnReader, pool_rare: bool) -> str:
 
 def _values(reader: ColumnReader, column: pd.Series) -> str:
     if reader.kind == "ordinal":
-        return counted(len(reader.levels), "level")
+        return listed(reader.levels) if len(reader.levels) < 3 else f"{len(reader.levels)} grades"
     if reader.kind == "category":
         common = column.value_counts().loc[lambda counts: counts > 0]
         return listed((shortened(level, 20) for level in common.index), 3)

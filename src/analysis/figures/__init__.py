@@ -4,17 +4,21 @@ Those about one table take a `Comparison`; those across tables take a mapping fr
 """
 
 from analysis.figures.dataset import candidates, diagnostics, fits, gains, histograms
+from analysis.figures.decision import accuracy, curves, effects
 from analysis.figures.grid import gain_grid
 from analysis.figures.style import colour, compact, drawing, gain_rows, histogram, name_rows, panels
 from analysis.figures.summary import candidate_heatmap, heatmap, overview, shift, trend
 
 __all__ = [
+    "accuracy",
     "candidate_heatmap",
     "candidates",
     "colour",
     "compact",
+    "curves",
     "diagnostics",
     "drawing",
+    "effects",
     "fits",
     "gain_grid",
     "gain_rows",

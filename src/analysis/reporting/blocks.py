@@ -10,6 +10,8 @@ _NUMBER = re.compile(r"[▲▼★ ]*[-+−<]?\d[\d.,e+−]*%?([ ·±(].*|)")
 @dataclass(frozen=True)
 class Heading:
     text: str
+    # Whether it opens a part of the document, on a new page.
+    major: bool = False
 
 
 @dataclass(frozen=True)

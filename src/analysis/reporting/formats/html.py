@@ -23,9 +23,9 @@ def _templates() -> jinja2.Environment:
     return environment
 
 
-def to_html(title: str, subtitle: str, blocks: Sequence[Block]) -> bytes:
+def to_html(title: str, subtitle: str, blocks: Sequence[Block], author: str = "") -> bytes:
     page = _templates().get_template("report.html")
-    return page.render(title=title, subtitle=subtitle, blocks=blocks).encode()
+    return page.render(title=title, subtitle=subtitle, blocks=blocks, author=author).encode()
 
 
 def to_html_fragment(blocks: Sequence[Block]) -> str:

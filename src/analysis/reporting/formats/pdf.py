@@ -14,9 +14,10 @@ from analysis.text import printable
 TEMPLATE = Path(__file__).parents[1] / "templates" / "report.typ"
 
 
-def to_pdf(title: str, subtitle: str, blocks: Sequence[Block]) -> bytes:
+def to_pdf(title: str, subtitle: str, blocks: Sequence[Block], author: str = "") -> bytes:
     content = [_content(block) for block in blocks if not isinstance(block, Download)]
-    report = {"title": printable(title), "subtitle": printable(subtitle), "blocks": content}
+    head = {"title": title, "subtitle": subtitle, "author": author}
+    report = {key: printable(text) for key, text in head.items()} | {"blocks": content}
     fonts: Any = [str(Path(matplotlib.get_data_path()) / "fonts" / "ttf")]
     return typst.compile(
         TEMPLATE.read_bytes(),

@@ -2,7 +2,7 @@
 #let ink = rgb("#12344d")
 #let muted = rgb("#56636f")
 
-#set document(title: report.title)
+#set document(title: report.title, author: report.author)
 #set page(paper: "a4", margin: (x: 2.2cm, y: 2.2cm), numbering: "1")
 #set text(font: ("Libertinus Serif", "DejaVu Sans"), size: 10.5pt, lang: "en", ligatures: false)
 #set par(leading: 0.6em)
@@ -19,7 +19,8 @@
 
 #for item in report.blocks {
   if item.kind == "Heading" {
-    heading(item.text)
+    if item.major { pagebreak(weak: true) }
+    heading(if item.major { text(size: 20pt, item.text) } else { item.text })
   } else if item.kind == "Paragraph" {
     par(item.text)
   } else if item.kind == "Callout" {

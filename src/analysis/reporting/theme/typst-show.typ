@@ -33,7 +33,8 @@ $endif$
 #set par(leading: 0.6em, spacing: 1.05em, justify: true)
 #show link: set text(fill: rgb("#00639b"))
 #show raw: set text(size: 8.3pt)
-#show raw.where(block: false): box
+// A flag must not break after its hyphens.
+#show raw.where(block: false): it => if it.text.starts-with("--") { box(it) } else { it }
 #show raw.where(block: true): set block(fill: luma(245), breakable: false)
 
 #set heading(numbering: "1.1")

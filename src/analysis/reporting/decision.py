@@ -1,0 +1,163 @@
+"""The decision and its risks, for a reader who knows no statistics: no flag, and no code name."""
+
+from types import SimpleNamespace
+
+import numpy as np
+
+from analysis.data.structure import SAME_INPUTS
+from analysis.evaluation import rivals
+from analysis.evaluation.flexible import Boosted
+from analysis.evaluation.ranking import Ranking
+from analysis.evaluation.scores import CONSTANT
+from analysis.findings import Finding
+from analysis.models import weights as weighted
+from analysis.models.candidates import BASELINE, Candidate
+from analysis.models.metrics import METRICS
+from analysis.text import about, counted, listed, names
+
+MAE = METRICS["mae"]
+_MODELS = {
+    "linear": "regression",
+    "tree": "decision tree",
+    "forest": "random forest",
+    "boosting": "boosted-tree model",
+}
+_FORMS = {"plain": "", "logged": "allows for diminishing returns", "curved": "lets effects bend"}
+# Warnings by how badly they undermine a decision.
+_GRAVEST = ("leak", "copies-apart", "dependence", "typical-zero", "misplaced", "decisive")
+
+
+def model_words(candidate: Candidate, model: str) -> str:
+    """Such as 'a regression that works in percentages and lets effects bend'."""
+    traits = [_FORMS[candidate.form.name]]
+    if candidate.loss.variance_power:
+        traits.insert(0, "works in percentages")
+    elif not candidate.transforms:
+        traits.insert(0, "aims at the typical case")
+    elif candidate.treats:
+        traits.insert(0, f"works on {candidate.transform.spoken}")
+    traits = [trait for trait in traits if trait]
+    kind = _MODELS.get(model, f"{model} model")
+    kind = f"straight-line {kind}" if model == "linear" and not traits else kind
+    return (
+        f"{'an' if kind[0].lower() in 'aeiou' else 'a'} {kind}"
+        + f" that {listed(traits)}" * bool(traits)
+    )
+
+
+def miss(ranking: Ranking, name: str) -> tuple[str, str]:
+    """The mean size of the misses: in the target's unit, and as a share of its mean size."""
+    dataset, error = ranking.dataset, ranking.error(name, MAE)
+    size = weighted.mean(np.abs(dataset.y), dataset.weights)
+    return about(error, dataset.unit, 3), f"{about(100 * error / size)}%"
+
+
+def miss_sentence(ranking: Ranking, name: str) -> str:
+    (amount, part), (flat, flat_part) = miss(ranking, name), miss(ranking, CONSTANT)
+    rate = "rate" if "exposure" in ranking.dataset.weighing else "value"
+    return (
+        f"On rows that it had not seen, it typically missed by {amount}, or {part} of the average"
+        f" {ranking.dataset.target}. Guessing the same {rate} for every row missed by {flat}"
+        f" ({flat_part})."
+    )
+
+
+def decision(ranking: Ranking, model: str) -> str:
+    pick, target = ranking.recommended, ranking.dataset.target
+    words = model_words(ranking.candidates[pick], model)
+    lead = f"Predict {target} with {words}."
+    if not ranking.beats_constant:
+        lead = (
+            f"Do not rely on this table to predict {target}: no model clearly beat a flat guess."
+            f" The best was {words}."
+        )
+    return f"{lead} {miss_sentence(ranking, pick)}"
+
+
+def standing(ranking: Ranking, model: str, boosted: Boosted | None) -> str:
+    """Against the usual model, and against boosted trees."""
+    pick, usual = ranking.recommended, model_words(ranking.candidates[BASELINE], model)
+    text = f"Models were judged by the error that suits {ranking.metric.purpose}. "
+    percent = ranking.quoted_gain().percent or 0
+    if pick == BASELINE:
+        text += "No transformation that we tried improved on this one by enough to count."
+    elif rivals.is_clear(ranking, pick):
+        text += f"This one has {about(percent)}% less of it than {usual} on the data as it is."
+    else:
+        text += (
+            f"This one is the best guess, but its lead over {usual} on the data as it is could be"
+            " chance."
+        )
+        if ranking.metric != MAE and ranking.gain(pick, metric=MAE).verdict == "better":
+            text += " Its lead in the typical miss is clear."
+    if boosted is None:
+        return text
+    if boosted.gain.percent is None:
+        return f"{text} Boosted trees, a more flexible kind of model, cannot beat a perfect fit."
+    gain, size = boosted.gain, f"{about(abs(boosted.gain.percent))}%"
+    outcome = (
+        f"had {size} {'less' if boosted.gain.percent > 0 else 'more'} error than this model"
+        + {
+            "better": ", though they are harder to explain",
+            "inconclusive": ", a gap that could be chance",
+        }.get(gain.verdict, "")
+    )
+    outcome = "did no better" if gain.verdict == "equivalent" else outcome
+    return f"{text} Boosted trees, a more flexible kind of model, {outcome}."
+
+
+def risks(findings: list[Finding]) -> list[str]:
+    """The warnings, gravest first."""
+    order = {code: place for place, code in enumerate(_GRAVEST)}
+    warnings = sorted(
+        (f for f in findings if f.severity == "warning"), key=lambda f: order.get(f.code, 9)
+    )
+    return [text for found in warnings if (text := _risk(found))]
+
+
+def _risk(found: Finding) -> str:
+    the, columns = SimpleNamespace(**found.facts), names(found.columns, 4)
+    match found.code:
+        case "leak":
+            return (
+                f"The figure being predicted can be read off {columns}, which looks like a leak. "
+                "If that is not known in advance, the accuracy shown here is false."
+            )
+        case "copies-apart":
+            return "Many rows are copies of others, so the accuracy shown here is too good."
+        case "dependence":
+            cases = "later periods" if found.option == "order_by" else f"new values of {columns}"
+            cases = "new subjects" if found.columns[0] == SAME_INPUTS else cases
+            rise = (
+                f"errors were {about(the.after / (the.before or np.nan))} times as large"
+                if the.rises and the.before
+                else "another model did better"
+            )
+            return f"The accuracy is for cases like those in the table. Tested on {cases}, {rise}."
+        case "typical-zero":
+            return (
+                f"{the.share:.0%} of the values are zero, so a model of the typical case predicts"
+                " next to nothing."
+            )
+        case "misplaced":
+            role = "a survey weight" if found.option == "weight" else "a measure of exposure"
+            return f"{columns} looks like {role}, but was used as an ordinary input."
+        case "decisive":
+            rows = listed(map(str, found.rows), 4)
+            return (
+                f"The choice of model turns on {counted(len(found.rows), 'unusual row')} ({rows})."
+                " Check that such cases are real."
+            )
+        case "small-table" | "uneven-weights":
+            return (
+                f"With the worth of only {the.count} rows, another model could well be better, and"
+                " every figure here is rough."
+            )
+        case "missing-code":
+            return (
+                f"In {columns}, {counted(len(found.rows), 'very high value')} looked like codes for"
+                " “unknown”, and were left out."
+            )
+        case "entangled":
+            return f"{columns} move together, so read their effects as a group and not one by one."
+    return ""
