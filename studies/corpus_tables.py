@@ -50,11 +50,11 @@ def datasets(corpus: Corpus) -> Any:
         [
             d.Index.replace("/", " / "),
             d.creators,
-            d.target,
+            d.target.replace("_", "_\u200b"),
             listed(d.inputs.split(", "), 3),
             f"{d.all_rows:,}",
             fixed(d.skewness, 1),
         ]
         for d in corpus.datasets.sort_index(key=lambda names: names.str.lower()).itertuples()
     ]
-    return tables.table(["Table", "Credit", "Target", "Inputs", "Rows", "Skew"], rows)
+    return tables.table(["Table", "Credit", "Target", "Inputs", "Rows", "Skewness"], rows)

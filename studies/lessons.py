@@ -79,9 +79,14 @@ def in_pascals(airfoil: Comparison) -> Comparison:
     return as_cleaned(airfoil, **{airfoil.target: pressure}).rerun(candidates=["log"])
 
 
+def gain_with_curves(result: Comparison) -> Any:
+    return result.gain("log1p~curved", over="raw~curved", metric="rmse")
+
+
 @book.cached
 def gains_in_samples(result: Comparison, rows: int) -> list[Any]:
-    """The log's gain in MAE on each of some seeded samples of a large table."""
+    """`gain_with_curves` on each of some seeded samples of a large table."""
     order = np.random.default_rng(0).permutation(result.dataset.rows)
     samples = (np.sort(part) for part in order[: SAMPLES * rows].reshape(SAMPLES, rows))
-    return [result.rerun(s, candidates=["log1p"]).gain("log1p", metric="mae") for s in samples]
+    pair = ["raw~curved", "log1p~curved"]
+    return [gain_with_curves(result.rerun(sample, candidates=pair)) for sample in samples]
