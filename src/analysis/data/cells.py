@@ -9,6 +9,12 @@ import pandas as pd
 
 from analysis.data.levels import same_levels
 
+# What pandas 3 calls "str": text in Arrow, with NaN for a gap.
+TEXT = (
+    pd.StringDtype("pyarrow_numpy")
+    if pd.__version__.startswith("2.2.")
+    else pd.StringDtype("pyarrow", np.nan)
+)
 # "None" is not here: it is usually a real level, as in none, one or two garages.
 GAPS = {"", "?", "-", "--", "–", "—", ".", "na", "n/a", "n.a.", "nan", "nat", "null", "<na>"}
 GAPS |= {"#n/a", "#na", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "\\n"}
@@ -22,7 +28,7 @@ _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 def filled_text(cells: pd.Series) -> pd.Series:
     """The cells as trimmed text, without those that stand for a gap."""
-    text = cells.dropna().astype("str")
+    text = cells.dropna().astype(TEXT)
     if text.str.contains("[\uff01-\uff5e]").any():
         text = text.str.translate(_FULL_WIDTH)
     text = text.str.strip()
@@ -54,7 +60,7 @@ def read_categories(
 
     With `known`, cells are matched to those levels and not to each other.
     """
-    codes, values = pd.factorize(cells.astype("str") if cells.dtype == object else cells)
+    codes, values = pd.factorize(cells.astype(TEXT) if cells.dtype == object else cells)
     keys = [category_key(value) for value in values]
     same = same_levels({key for key in keys if key is not None}, known)
     keys = [key if key is None else same[key] for key in keys]
@@ -62,7 +68,7 @@ def read_categories(
     for key, value in zip(keys, values, strict=True):
         if key is not None:
             spellings.setdefault(key, {})[" ".join(str(value).split())] = None
-    levels = pd.Index(sorted(spellings), dtype="str")
-    recoded = np.append(levels.get_indexer(pd.Index(keys, dtype="str")), -1)[codes]
+    levels = pd.Index(sorted(spellings), dtype=TEXT)
+    recoded = np.append(levels.get_indexer(pd.Index(keys, dtype=TEXT)), -1)[codes]
     written = {level: list(forms) for level, forms in spellings.items()}
     return pd.Categorical.from_codes(recoded, levels, validate=False), written

@@ -9,7 +9,7 @@ import pandas as pd
 from pandas.api import types
 
 from analysis.data import dates, numbers
-from analysis.data.cells import category_key, filled_text, read_categories
+from analysis.data.cells import TEXT, category_key, filled_text, read_categories
 from analysis.data.limits import MAX_MAGNITUDE
 from analysis.errors import InputError
 from analysis.text import names, quoted
@@ -52,7 +52,7 @@ class ColumnReader:
         if self.kind == "ordinal":
             return self._ranks(cells, strict=known is None)
         if known and not is_numeric(cells):
-            cells = pd.Series(read_categories(cells, known)[0], cells.index).astype("str")
+            cells = pd.Series(read_categories(cells, known)[0], cells.index).astype(TEXT)
         reading = self._numbers(cells)
         if not self.codes:
             return reading
@@ -71,16 +71,11 @@ class ColumnReader:
             finite = self._finite(stored, cells)
             return Reading(floats if finite is stored else finite)
 
-        if self.kind == "number" and self.decimal == "." and cells.dtype == "str":
-            plain = numbers.plain_numbers(cells.mask(cells == ""))
-            if plain is not None:
-                return Reading(self._finite(plain, cells))
-
         stored, text = stored_and_text(cells, self.kind)
         values = pd.Series(np.nan, index=cells.index)
         read, limits = self._from_text(text)
         for part in (stored.astype(float), read):
-            values.loc[part.index] = part
+            values.loc[part.index] = part.to_numpy()
         unreadable = text[values.loc[text.index].isna()]
         return Reading(self._finite(values.to_numpy(), cells), unreadable, limits)
 
@@ -91,10 +86,13 @@ class ColumnReader:
             return days.mask(days > self.century_cut, days - dates.CENTURY), None
         if self.decimal == "." and (plain := numbers.plain_numbers(text)) is not None:
             return pd.Series(plain, index=text.index), None
-        parts = numbers.split_numbers(text)
+        usual = numbers.usual_numbers(text, self.decimal)
+        if len(usual) and self._from_text(text.loc[usual.index[:1]])[0].empty:
+            usual = usual[:0]  # They are in another unit.
+        parts = numbers.split_numbers(text.drop(usual.index))
         values = numbers.number_values(parts, self.decimal)
         known_unit = parts.units.loc[values.index].isin(["", self.unit])
-        return values[known_unit], parts.text[parts.is_limit]
+        return pd.concat([usual, values[known_unit]]), parts.text[parts.is_limit]
 
     def _finite(self, values: np.ndarray, cells: pd.Series) -> np.ndarray:
         if not len(values) or -MAX_MAGNITUDE < values.min() <= values.max() < MAX_MAGNITUDE:
@@ -129,7 +127,7 @@ def is_numeric(cells: pd.Series) -> bool:
 def stored_and_text(cells: pd.Series, kind: Kind) -> tuple[pd.Series, pd.Series]:
     """The cells stored as numbers, as in a workbook, and the others as text."""
     if kind == "date" and is_numeric(cells):
-        return cells.iloc[:0], cells.dropna().astype("str").str.removesuffix(".0")
+        return cells.iloc[:0], cells.dropna().astype(TEXT).str.removesuffix(".0")
     if cells.dtype != object or kind != "number":
         return cells.iloc[:0], filled_text(cells)
     cells = cells.dropna()

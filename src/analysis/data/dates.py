@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from analysis.data.cells import spread_sample
+from analysis.data.cells import TEXT, spread_sample
 from analysis.errors import InputError
 from analysis.text import quoted
 
@@ -54,6 +54,11 @@ def days(moments: pd.Series) -> np.ndarray:
 
 def date_values(text: pd.Series, form: str) -> np.ndarray:
     """Days since 1970, or hours for a time of day. NaN where a cell does not fit the form."""
+    codes, distinct = pd.factorize(text)
+    return _distinct_values(pd.Series(distinct, dtype=TEXT), form)[codes]
+
+
+def _distinct_values(text: pd.Series, form: str) -> np.ndarray:
     if form == SPOKEN:
         parts = text.str.extract(_SPOKEN, re.ASCII).astype(float)
         return (parts / [1, 60, 3600]).sum(axis=1, min_count=1).to_numpy()
@@ -162,7 +167,7 @@ def are_compact_dates(values: np.ndarray) -> bool:
     """Whether numbers are all like 20240131. Amounts would not all make valid dates."""
     if not 19000101 <= np.fmin.reduce(values) < np.fmax.reduce(values) <= 21001231:
         return False
-    text = pd.Series(np.unique(values[~np.isnan(values)])).astype("str").str.removesuffix(".0")
+    text = pd.Series(np.unique(values[~np.isnan(values)])).astype(TEXT).str.removesuffix(".0")
     return len(text) > 2 and bool(
         pd.to_datetime(text, format=COMPACT, errors="coerce").notna().all()
     )

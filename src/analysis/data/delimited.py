@@ -9,8 +9,13 @@ from itertools import islice
 
 import chardet
 import clevercsv
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
 
 from analysis.data import limits
+from analysis.data.cells import TEXT
 from analysis.errors import InputError
 from analysis.text import quoted
 
@@ -20,9 +25,9 @@ SAMPLE_LINES = 60
 SAMPLE_CHARACTERS = 50_000
 
 
-def decode(file: str, content: bytes, encoding: str | None) -> tuple[str, str]:
-    """The file's text, and the encoding that gave it."""
-    ends = max(content.count(b"\n"), content.count(b"\r"))
+def decode(file: str, content: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The file in UTF-8, and the encoding that it had."""
+    ends = max(_count(content, b"\n"), _count(content, b"\r"))
     limits.check_shape(ends - content.endswith((b"\n", b"\r", b"\0")), 1)
     name = (
         encoding
@@ -36,17 +41,24 @@ def decode(file: str, content: bytes, encoding: str | None) -> tuple[str, str]:
             "name its encoding with --encoding. Otherwise save it as CSV, Excel or Parquet."
         )
     try:
-        return content.decode(name).removeprefix("\ufeff"), codecs.lookup(name).name
+        return content.decode(name).removeprefix("\ufeff").encode(), codecs.lookup(name).name
     except (LookupError, UnicodeError) as error:
         raise InputError(
             f"Cannot read the file as {quoted(name)}: {error}. Name its encoding with --encoding."
         ) from None
 
 
-def find_separator(text: str) -> str:
+def _count(content: bytes, character: bytes) -> int:
+    return int(
+        character in content and np.count_nonzero(np.frombuffer(content, "u1") == character[0])
+    )
+
+
+def find_separator(content: bytes) -> str:
+    text = content[:SAMPLE_CHARACTERS].decode(errors="ignore")
     if declared := re.match(r'"?sep=(.)"?[\r\n]', text):
         return declared[1]
-    lines = list(islice(io.StringIO(text[:SAMPLE_CHARACTERS], newline=None), SAMPLE_LINES))
+    lines = list(islice(io.StringIO(text, newline=None), SAMPLE_LINES))
     # Spaces separate only where most lines have nothing else to, outside quotation marks.
     bare = [re.sub(r'"[^"]*"', "_", line).strip() for line in lines]
     if (
@@ -61,13 +73,39 @@ def find_separator(text: str) -> str:
     return dialect.delimiter if dialect and dialect.delimiter else ","
 
 
-def numbered_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    count, first = text.count("\n"), text[: max(text.find("\n"), 0)]
+def regular_rows(content: bytes, separator: str, start: int, width: int) -> pd.DataFrame | None:
+    """The rows from line `start` on, if each is one whole line. Arrow reads those much faster."""
+    count = _count(content, b"\n") + (not content.endswith(b"\n")) - start + 1
+    limits.check_shape(count, width)
+    if separator == " " or (b'"' in content and f'{separator} "'.encode() in content):
+        return None
+    names = [*map(str, range(width))]
+    try:
+        table = pa.csv.read_csv(
+            pa.BufferReader(content),
+            pa.csv.ReadOptions(skip_rows=start - 1, column_names=names, block_size=1 << 22),
+            pa.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+            pa.csv.ConvertOptions(
+                check_utf8=False, column_types=dict.fromkeys(names, pa.large_string())
+            ),
+        )
+    except ValueError:
+        return None
+    if table.num_rows != count:
+        return None
+    frame = pd.DataFrame({name: pd.Series(table[name], dtype=TEXT) for name in names}, copy=False)
+    frame.index = pd.RangeIndex(start, start + count)
+    blank = frame
+    for name in names:
+        if (blank := blank[(blank[name] == "") | blank[name].str.isspace()]).empty:
+            return frame
+    return frame.drop(blank.index)
+
+
+def numbered_rows(content: bytes, separator: str) -> Iterator[tuple[int, list[str]]]:
     if separator != " ":
-        limits.check_shape(1, first.count(separator))
-        limits.check_shape(count - 1, text.count(separator) // max(count, 1) + 1)
-    lines = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline="")
-    del text
+        limits.check_shape(1, content.count(separator.encode(), 0, max(content.find(b"\n"), 0)))
+    lines = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8", newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line, above = 1, list[str]()
     try:

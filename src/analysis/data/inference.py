@@ -1,13 +1,17 @@
 """Deciding what each column of a table holds."""
 
+import re
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 from pandas.api import types
 
 from analysis.data import dates, numbers
-from analysis.data.cells import category_key, spread_sample
+from analysis.data.cells import TEXT, category_key, spread_sample
 from analysis.data.columns import ColumnReader, Kind, is_numeric, stored_and_text
 from analysis.errors import InputError
 from analysis.options import Options
@@ -16,15 +20,44 @@ from analysis.text import quoted
 # With more kinds of unit than this, the cells are codes or addresses such as "12 Elm St".
 MAX_UNITS = 4
 FEW_VALUES = 20
+_DECIMAL_POINT = re.compile(r"\.\d{1,2}$|\.\d{4}|^-?0?\.\d|\d{4}\.")
+
+
+def with_plain_numbers(
+    frame: pd.DataFrame, fixed: Mapping[str, Kind], options: Options
+) -> tuple[pd.DataFrame, set[str]]:
+    """With floats for text that is numbers as a program writes them, and any mark that proves.
+
+    Not where all of a column's points could mark thousands.
+    """
+
+    def read(name: str) -> tuple[np.ndarray, bool] | None:
+        if (values := numbers.plain_numbers(frame[name])) is None:
+            return None
+        proves = any(map(_DECIMAL_POINT.search, spread_sample(frame[name], 200).dropna().tolist()))
+        unsure = not proves and frame[name].str.contains(".", regex=False).any()
+        return None if unsure else (values, proves)
+
+    if options.date_format or options.decimal == ",":
+        return frame, set()
+    names = [n for n in frame if frame[n].dtype == TEXT and fixed.get(n, "number") == "number"]
+    with ThreadPoolExecutor(pa.cpu_count()) as threads:
+        found = {n: own for n, own in zip(names, threads.map(read, names), strict=True) if own}
+    columns = {name: found[name][0] if name in found else cells for name, cells in frame.items()}
+    typed = pd.DataFrame(columns, frame.index, copy=False) if found else frame
+    return typed, {"." for _, proves in found.values() if proves}
 
 
 def choose_readers(
-    frame: pd.DataFrame, fixed: Mapping[str, Kind], options: Options, separator: str | None
+    frame: pd.DataFrame,
+    fixed: Mapping[str, Kind],
+    options: Options,
+    separator: str | None,
+    proven: set[str],
 ) -> dict[str, ColumnReader]:
     """A reader for every column. `fixed` gives the kinds that are not up for inference."""
     readers: dict[str, ColumnReader] = {}
     written: dict[str, numbers.NumberParts] = {}
-    proven: set[str] = set()
     for name, cells in frame.items():
         kind = fixed.get(name)
         if kind == "category" or (kind is None and isinstance(cells.dtype, pd.CategoricalDtype)):
@@ -46,12 +79,6 @@ def choose_readers(
             readers[name] = ColumnReader(name, "category")
             continue
 
-        plain = cells.dtype == "str" and not options.date_format and options.decimal != ","
-        if plain and (shown := _plain_marks(cells.mask(cells == ""))) is not None:
-            readers[name] = ColumnReader(name, "number")
-            proven |= shown
-            continue
-
         stored, text = stored_and_text(cells, "number")
         if len(text) > len(stored):
             form = (
@@ -65,8 +92,15 @@ def choose_readers(
                 cut = dates.century_cut(text, form)
                 readers[name] = ColumnReader(name, "date", date_form=form, century_cut=cut)
                 continue
+        usual = max((numbers.usual_numbers(text, mark) for mark in ".,"), key=len)
+        # A sample of those can stand for the rest, if it has each length.
+        kept = [
+            spread_sample(usual, numbers.MANY),
+            text.loc[usual.index].str.len().drop_duplicates(),
+        ]
+        text = text.drop(alike := usual.index.difference(kept[0].index.union(kept[1].index)))
         parts = numbers.split_numbers(text.drop_duplicates())
-        unit = _shared_unit(name, parts, text, len(stored), required=kind == "number")
+        unit = _shared_unit(name, parts, text, len(stored) + len(alike), required=kind == "number")
         if unit is None:
             readers[name] = ColumnReader(name, "category")
         else:
@@ -101,7 +135,11 @@ def _shared_unit(
     if units.empty:
         return ""
     with_unit = int(text.isin(parts.text[units.index]).sum())
-    stray = with_unit <= max(1, len(text) / 100) and with_unit < len(text) + stored
+    stray = (
+        with_unit <= max(1, (len(text) + stored) / 100)
+        and with_unit < numbers.MANY
+        and with_unit < len(text) + stored
+    )
     if stray and not numbers.is_one_currency(units):
         return ""  # A stray "5k" among bare numbers is unreadable; it gives the column no unit.
     if clash := numbers.unit_clash(parts):
@@ -121,7 +159,7 @@ def _are_date_codes(cells: pd.Series, options: Options) -> bool:
     sample = spread_sample(cells.dropna(), 100)
     if sample.empty or not ((sample % 1 == 0) & (sample >= 100_000)).all():
         return False
-    return dates.fits(sample.astype("int64").astype("str"), str(options.date_format))
+    return dates.fits(sample.astype("int64").astype(TEXT), str(options.date_format))
 
 
 def _holds_labels(cells: pd.Series) -> bool:
@@ -129,15 +167,3 @@ def _holds_labels(cells: pd.Series) -> bool:
     keys = {category_key(value) for value in set(spread_sample(cells, 200).dropna().tolist())}
     labels = [key for key in keys if key is not None]
     return len(labels) > 1 and all(map(numbers.is_label, labels))
-
-
-def _plain_marks(text: pd.Series) -> set[str] | None:
-    """A quick way out for numbers as a program writes them: the decimal mark that they prove.
-
-    None if they are not such numbers, or if all of their points could mark thousands.
-    """
-    if numbers.plain_numbers(text) is None:
-        return None
-    if spread_sample(text).str.contains(r"\.\d{1,2}$|\.\d{4}|^-?0?\.|\d{4}\.").any():
-        return {"."}
-    return None if text.str.contains(".", regex=False).any() else set()

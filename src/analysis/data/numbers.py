@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from analysis.data.cells import TEXT
 from analysis.errors import InputError
 from analysis.text import quoted
 
@@ -29,6 +30,8 @@ _PATTERN = (
 )
 # Excel's accounting format writes zero as a dash beside the currency sign.
 _ACCOUNTING_ZERO = rf"^((?:{_CURRENCY}){_SPACE})[-–]$|^[-–]({_SPACE}(?:{_CURRENCY}))$"
+_PLAIN_GAPS = ["", "NA", "N/A", "NULL", "null", "?", ".", "-", "#N/A"]
+MANY = 2000
 _OTHER = {".": ",", ",": "."}
 _VALID = {
     ".": r"(?:\d*|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?",
@@ -63,7 +66,7 @@ def split_numbers(text: pd.Series) -> NumberParts:
     found, text = found.filter(matched), text[matched]
 
     def part(name: str) -> pd.Series:
-        return pd.Series(pc.struct_field(found, name), dtype="str").set_axis(text.index)
+        return pd.Series(pc.struct_field(found, name), dtype=TEXT).set_axis(text.index)
 
     # In "2.527,-" the dash stands for the cents. In "12-month" it is a hyphen.
     word = part("suffix").str.match(r"[A-Za-z]") & ~part("suffix").str.fullmatch(_CURRENCY)
@@ -98,16 +101,38 @@ def is_one_currency(units: pd.Series) -> bool:
 
 
 def plain_numbers(text: pd.Series) -> np.ndarray | None:
-    """The values, if every cell is a number as a program would write it."""
+    """The values, if every cell is a gap or a number as a program would write it."""
+    cells, gaps = pa.array(text, pa.large_string()), pa.array(_PLAIN_GAPS, pa.large_string())
     try:
-        return np.asarray(pc.cast(pa.array(text, pa.large_string()), pa.float64()))
+        for part in (cells[:100], cells):  # Failing on all the cells would be slow.
+            if pc.any(empty := pc.is_in(part, gaps)).as_py():
+                part = pc.if_else(empty, None, part)
+            values = pc.cast(part, pa.float64())
     except pa.ArrowInvalid:
         return None
+    return np.asarray(values)
+
+
+def usual_numbers(text: pd.Series, decimal: str) -> pd.Series:
+    """The values of the cells that are written just as the first is, such as `$6,500.50`.
+
+    It is a short cut for long columns, whose other cells `split_numbers` must take apart.
+    """
+    found = len(text) > MANY and re.fullmatch(r"(\D*)\d[\d.,]*(\D*)", text.iloc[0], re.ASCII)
+    first = split_numbers(text.iloc[:1]) if found else None
+    if not found or first is None or first.text.empty or (first.negative | first.is_limit).any():
+        return pd.Series(dtype=float)
+    before, after = (re.sub(r"[ -/:-@\[-`{-~]", r"\\\g<0>", part) for part in found.groups())
+    pattern = f"{before}{_VALID[decimal]}{after}"
+    cells = text[text.str.fullmatch(pattern) & text.str.contains("[0-9]")]
+    digits = cells.str.slice(len(found[1]), -len(found[2]) or None)
+    digits = digits.str.replace(_OTHER[decimal], "", regex=False).str.replace(",", ".", regex=False)
+    return pd.Series(plain_numbers(digits), cells.index, float).dropna()
 
 
 def number_values(parts: NumberParts, decimal: str) -> pd.Series:
     """Values of the well-formed cells. `decimal` decides those that can be read both ways."""
-    written = pd.Series(None, index=parts.digits.index, dtype="str")
+    written = pd.Series(None, index=parts.digits.index, dtype=TEXT)
     for mark in (_OTHER[decimal], decimal):
         digits = parts.digits.str.replace(_OTHER[mark], "", regex=False).str.replace(",", ".")
         written = written.mask(parts.digits.str.fullmatch(_VALID[mark]), digits + parts.exponent)

@@ -10,7 +10,7 @@ from analysis.data import cleaning, dates, gaps, screening, structure, weighting
 from analysis.data.columns import ColumnReader, Kind, Reading
 from analysis.data.dataset import Dataset
 from analysis.data.header import check_repeated_headers, find_column, find_columns, match_column
-from analysis.data.inference import choose_readers
+from analysis.data.inference import choose_readers, with_plain_numbers
 from analysis.data.limits import MIN_ROWS
 from analysis.data.notes import cell_findings, gap_findings, reading_findings
 from analysis.data.repeats import copy_columns, repeated
@@ -74,7 +74,8 @@ def prepare(
     # A rule takes its column as the spec has it, whatever the options make of it.
     kinds = fixed | {name: kind for name, kind in labels.items() if name not in ruled}
     kinds |= dict.fromkeys((target, *amounts), "number")
-    readers = choose_readers(raw, kinds, options, table.separator)
+    typed, proven = with_plain_numbers(raw, kinds, options)
+    readers = choose_readers(typed, kinds, options, table.separator, proven)
     for name, (_, levels) in declared.items():
         if levels and (name not in labels or name in ruled):
             readers[name] = ColumnReader(name, "ordinal", levels=levels)
@@ -83,12 +84,12 @@ def prepare(
     ]
     readers |= {name: ColumnReader(name, "category") for name in labels}
 
-    readings = {name: reader.read(raw[name]) for name, reader in readers.items()}
+    readings = {n: r.read((typed if r.kind == "number" else raw)[n]) for n, r in readers.items()}
     for name in (
         name for name in readers if readers[name].kind == "number" and name not in amounts
     ):
         as_declared = name in declared or (name == target and bool(declared))
-        findings += _settle_numbers(raw[name], readers, readings, as_declared, name == target)
+        findings += _settle_numbers(typed[name], readers, readings, as_declared, name == target)
     columns = {name: reading.values for name, reading in readings.items()}
     frame = pd.DataFrame(columns, index=raw.index, copy=False)
     check_numeric_target(raw[target], frame[target], readers[target])

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ import pyarrow as pa
 from pandas.api import types
 
 from analysis.data import limits
+from analysis.data.cells import TEXT
 from analysis.data.columnar import from_arrow, read_columnar
 from analysis.data.containers import unpack
 from analysis.data.dates import days
@@ -60,7 +62,7 @@ def plain_columns(frame: pd.DataFrame, wanted: Iterable[str | None] = ()) -> pd.
         elif kind == np.dtype(object) or isinstance(kind, pd.ArrowDtype):
             cells = frame[name].dropna().head(100).tolist()
             if any(isinstance(cell, bytes) or not types.is_scalar(cell) for cell in cells):
-                frame[name] = frame[name].astype(object).map(repr, na_action="ignore").astype("str")
+                frame[name] = frame[name].astype(object).map(repr, na_action="ignore").astype(TEXT)
     return frame
 
 
@@ -76,12 +78,12 @@ def read_file(path: Path, options: Options, target: str | None = None) -> RawTab
 
     from analysis.data import delimited
 
-    text, encoding = delimited.decode(path.name, content, options.encoding)
-    del content
-    separator = delimited.find_separator(text)
-    rows = delimited.numbered_rows(text, separator)
-    del text
-    table = assemble(rows, options.header, target, text_only=True)
+    content, encoding = delimited.decode(path.name, content, options.encoding)
+    separator = delimited.find_separator(content)
+    rows = delimited.numbered_rows(content, separator)
+    table = assemble(
+        rows, options.header, target, partial(delimited.regular_rows, content, separator)
+    )
     guessed = options.encoding is None and encoding == "cp1252"
     found = [finding("encoding", option="encoding")] if guessed else []
     findings = (*found, *table.findings)

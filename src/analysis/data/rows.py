@@ -1,7 +1,7 @@
 """From numbered rows of cells to named columns."""
 
 import datetime
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
@@ -12,6 +12,7 @@ import pandas as pd
 import pyarrow as pa
 
 from analysis.data import limits
+from analysis.data.cells import TEXT
 from analysis.data.header import header_position, tidy, unique_names
 from analysis.errors import InputError
 from analysis.findings import Finding, finding
@@ -38,9 +39,16 @@ class RawTable:
 
 
 def assemble(
-    rows: Iterable[NumberedRow], header: int | None, target: str | None, *, text_only: bool
+    rows: Iterable[NumberedRow],
+    header: int | None,
+    target: str | None,
+    regular: Callable[[int, int], pd.DataFrame | None] | None = None,
 ) -> RawTable:
-    """Split off the header, and gather the rows below it into columns."""
+    """Split off the header, and gather the rows below it into columns.
+
+    A text file passes `regular`, which may give all of them at once from a line and a width.
+    """
+    text_only = regular is not None
     if text_only:
         rows = (row for row in rows if "".join(row[1]).strip())
     else:
@@ -62,7 +70,11 @@ def assemble(
     found = renamings(labels)
     if place > 0:
         found.append(finding("titles", count=place, first=" ".join(cells[0])))
-    frame, short = _columns(chain(head[place + 1 :], rows), len(labels), text_only)
+    body, frame, short = head[place + 1 :], None, list[int]()
+    if regular and len(head) >= HEAD_ROWS and body:
+        frame = regular(body[0][0], len(labels))
+    if frame is None:
+        frame, short = _columns(chain(body, rows), len(labels), text_only)
     if short:
         found.append(finding("short-rows", rows=short))
     frame.columns = unique_names(labels)
@@ -113,7 +125,7 @@ def _columns(
         for part, cells in zip(parts, zip(*(row for _, row in chunk), strict=True), strict=True):
             part.append(pa.array(cells, pa.large_string()) if text_only else cells)
     columns = [
-        pd.Series(pa.chunked_array(part, pa.large_string()), dtype="str")
+        pd.Series(pa.chunked_array(part, pa.large_string()), dtype=TEXT)
         if text_only
         else pd.Series([None if cell == "" else cell for cell in chain(*part)])
         for part in parts

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from analysis.data.cells import TEXT
 from analysis.data.columns import Reading
 
 _TOTAL = r"\b((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|suma|gesamt|ergebnis|overall)\b"
@@ -51,7 +52,7 @@ class _Labels:
         for words in (readings[name].unreadable for name in frame):
             if words is not None and len(words):
                 self.texts.append(
-                    words.astype("str").str.lower().reindex(frame.index).astype("category")
+                    words.astype(TEXT).str.lower().reindex(frame.index).astype("category")
                 )
         self.rows, self.label = len(frame), np.full(len(frame), None)
 

@@ -60,7 +60,7 @@ def read_workbook(name: str, content: bytes, options: Options, target: str | Non
     for (top, left), (bottom, _) in merged or ():  # A label merged down a column is each row's.
         for row in rows[top + 1 : bottom + 1]:
             row[left : left + 1] = rows[top][left : left + 1]
-    table = assemble(enumerate(rows, 1), options.header, target, text_only=False)
+    table = assemble(enumerate(rows, 1), options.header, target)
     if len(visible) == 1 or chosen == options.sheet:
         return table
     return replace(table, findings=(finding("sheet", option="sheet", name=chosen), *table.findings))

@@ -1,6 +1,7 @@
 """A design matrix, stored by column, with the products that fitting needs."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -76,9 +77,9 @@ class Design:
 
     def dot(self, values: np.ndarray) -> np.ndarray:
         """Xᵀ · values."""
-        sums = self.columns @ values
+        sums = np.dot(self.columns, values)  # With a short result, @ would stop other threads.
         if self.table is not None:
-            sums = np.append(sums, self.table @ self._sums(values))
+            sums = np.append(sums, self.table @ (self._members @ values))
         return sums if self.offset is None else sums + self.offset * values.sum()
 
     def combine(self, coefficients: np.ndarray) -> np.ndarray:
@@ -94,25 +95,29 @@ class Design:
     def gram(self, weights: np.ndarray | None = None) -> np.ndarray:
         """Xᵀ · diag(weights) · X."""
         if weights is None:
-            gram, weights, roots = self.columns @ self.columns.T, np.ones(self.rows), None
+            gram, weights, roots = np.dot(self.columns, self.columns.T), np.ones(self.rows), None
         else:
             gram, roots = np.zeros((len(self.columns),) * 2), np.sqrt(weights)
             for part in chunks(*self.columns.shape):
                 weighted = self.columns[:, part] * roots[part]
-                gram += weighted @ weighted.T
+                gram += np.dot(weighted, weighted.T)
         if self.table is not None:
-            sums = [self._sums(c if roots is None else c * weights) for c in self.columns]
+            sums = [self._members @ (c if roots is None else c * weights) for c in self.columns]
             cross = np.reshape(sums, (len(gram), self.table.shape[1])) @ self.table.T
-            own = _array((self.table * self._sums(weights)) @ self.table.T)
+            own = _array((self.table * (self._members @ weights)) @ self.table.T)
             gram = np.block([[gram, cross], [cross.T, own]])
         if self.offset is not None:
             half = self.dot(weights) - self.offset * weights.sum() / 2
             gram += np.array([self.offset, half]).T @ np.array([half, self.offset])
         return gram
 
-    def _sums(self, values: np.ndarray) -> np.ndarray:
-        """The total of the values in each combination."""
-        return np.bincount(self.patterns, values, minlength=self.table.shape[1])
+    @cached_property
+    def _members(self) -> Any:
+        """Sums over each combination's rows. Unlike `np.bincount`, it lets other threads run."""
+        from scipy.sparse import csc_array
+
+        parts = np.ones(self.rows), self.patterns, np.arange(self.rows + 1)
+        return csc_array(parts, (self.table.shape[1], self.rows))
 
 
 def _array(table: Any) -> np.ndarray:

@@ -43,7 +43,7 @@ def fit_glm(linear: LeastSquares, y: np.ndarray, variance_power: int) -> np.ndar
     loss, weights = evaluate(scores)
 
     # The share of the last step's gain that the next may have, if it is to need no new Hessian.
-    patience = min(linear.rank / 500, 0.5) if linear.rank > FEW_INPUTS else 0.0
+    patience = min(linear.rank / 120, 0.5) if linear.rank > FEW_INPUTS else 0.0
     # Gamma's expected Hessian is that of least squares.
     start = np.append(len(y), np.ones(linear.rank))
     solver = (lambda slope: slope / start) if patience and variance_power == 2 else None

@@ -69,7 +69,7 @@ class LeastSquares:
         return values if self.weights is None else values * self.weights
 
     def inner(self, first: np.ndarray, second: np.ndarray) -> float:
-        return float(self.weighted(first) @ second)
+        return float(np.dot(self.weighted(first), second))
 
     def mean(self, values: np.ndarray) -> float:
         return float(self.weighted(values).mean())

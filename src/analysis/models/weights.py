@@ -23,6 +23,10 @@ def median(values: np.ndarray, weights: Weights) -> float:
 
 def cuts(values: np.ndarray, shares: np.ndarray | list[float], weights: Weights) -> np.ndarray:
     """The least values at or below which these shares of the weight lie."""
+    if weights is None:  # Sorting is several times as fast as NumPy's search for a few ranks.
+        return np.sort(values)[
+            np.maximum(np.ceil(np.multiply(shares, len(values))).astype(int) - 1, 0)
+        ]
     return np.quantile(values, shares, method="inverted_cdf", weights=weights)
 
 

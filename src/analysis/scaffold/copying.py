@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from analysis.comparison import Comparison
-from analysis.data.cells import read_categories
+from analysis.data.cells import TEXT, read_categories
 from analysis.data.header import find_columns, match_column
 from analysis.data.reading import read_file
 
@@ -43,7 +43,7 @@ def table_copy(name: str, table: Path, result: Comparison) -> Copy:
     kept = private if deduplicates else [group] if group else []
     for column in kept:
         codes = pd.Series(read_categories(frame[column])[0].codes, frame.index)
-        frame[column] = codes.astype("str").str.zfill(7).radd("#").where(codes >= 0)
+        frame[column] = codes.astype(TEXT).str.zfill(7).radd("#").where(codes >= 0)
     gone = [column for column in private if column not in kept]
     frame, omitted = frame.drop(columns=gone), list(dict.fromkeys([*gone, *omitted]))
 
@@ -51,7 +51,7 @@ def table_copy(name: str, table: Path, result: Comparison) -> Copy:
     if raw.separator:
         frame.to_csv(output, index=False, sep=raw.separator, lineterminator="\n")
     else:  # A workbook's column may mix numbers with text, which Parquet cannot.
-        frame.astype(dict.fromkeys(frame.columns[frame.dtypes == "object"], "str")).to_parquet(
+        frame.astype(dict.fromkeys(frame.columns[frame.dtypes == "object"], TEXT)).to_parquet(
             output, index=False
         )
     return Copy(
