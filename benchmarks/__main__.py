@@ -1,4 +1,4 @@
-"""`python -m benchmarks [loop] [scale] [startup] [render]` prints a Markdown table."""
+"""`python -m benchmarks [PART…]` prints a Markdown table."""
 
 import os
 import platform
@@ -7,7 +7,17 @@ from importlib import import_module
 
 from benchmarks.timing import Row
 
-PARTS = ("loop", "scale", "startup", "render")
+PARTS = (
+    "reading",
+    "loop",
+    "models",
+    "predicting",
+    "cluster",
+    "startup",
+    "scale",
+    "features",
+    "render",
+)
 
 
 def main() -> None:

@@ -1,7 +1,6 @@
 """`quarto render` of a copy of the book: with nothing changed, all chapters run, and cold."""
 
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -10,20 +9,10 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.timing import ROOT, Row, medians
+from benchmarks.timing import ROOT, Row, first_release, medians
 
-PARTS = ["_quarto.yml", "_environment", "_extensions", "index.qmd", "references.bib"]
-PARTS += [
-    "chapters",
-    "studies",
-    "data",
-    "src",
-    "theme",
-    "tools",
-    "pyproject.toml",
-    "README.md",
-    "LICENSE",
-]
+PARTS = ["_quarto.yml", "_environment", "_extensions", "index.qmd", "references.bib", "chapters"]
+PARTS += ["studies", "data", "src", "theme", "tools", "pyproject.toml", "README.md", "LICENSE"]
 
 
 def copy_book(folder: Path) -> Path:
@@ -33,33 +22,24 @@ def copy_book(folder: Path) -> Path:
     return folder
 
 
-def make_trivial(folder: Path) -> None:
-    """The same prose and theme, with one `1 + 1` cell per chapter."""
-    for path in folder.rglob("*.qmd"):
-        text, cells = re.subn(r"```\{python\}.*?```", "", path.read_text("utf-8"), flags=re.DOTALL)
-        text = re.sub(r"`\{python\}[^`]*`|@(fig|tbl)-[\w-]+", "it", text)
-        path.write_text(text + "\n```{python}\n1 + 1\n```\n" * bool(cells), "utf-8")
-
-
 def render_every_chapter(folder: Path) -> None:
     shutil.rmtree(folder / ".skewlab/needs")
     render(folder)
 
 
 def render(folder: Path) -> None:
-    environment = os.environ | {"QUARTO_PYTHON": sys.executable}
+    environment = os.environ | {"QUARTO_PYTHON": sys.executable, "PYTHONPATH": str(folder / "src")}
     subprocess.run(
         ["quarto", "render"], cwd=folder, env=environment, capture_output=True, check=True
     )
 
 
 def measure() -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as scratch:
-        real, trivial = (copy_book(Path(scratch) / name) for name in ("real", "trivial"))
-        make_trivial(trivial)
-        jobs = [partial(render, trivial), partial(render, real)]
-        jobs += [partial(render_every_chapter, real), partial(render, real)]
-        floor, cold, warm, frozen = medians(jobs, 1, warm_up=False)
-    yield Row("`quarto render`, nothing changed, against every chapter", frozen, warm, 0.33)
-    yield Row("Every chapter on cached results, against a trivial book", warm, floor, 1.8)
-    yield Row("Nothing cached, against a trivial book", cold, floor, 4)
+    with tempfile.TemporaryDirectory() as scratch, first_release() as old:
+        book = copy_book(Path(scratch) / "book")
+        shutil.copytree(book / "data/downloads", old / "data/downloads", dirs_exist_ok=True)
+        jobs = [partial(render, old), partial(render, book)]
+        jobs += [partial(render_every_chapter, book), partial(render, book)]
+        before, cold, warm, frozen = medians(jobs, 1, warm_up=False)
+    yield Row("`quarto render`, nothing cached, against 0.1.0's", cold, before, 1.25)
+    yield Row("Nothing changed, against running every chapter", frozen, warm, 0.33)

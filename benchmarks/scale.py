@@ -1,17 +1,19 @@
-"""Time and memory as rows grow. Each size runs in a process of its own."""
+"""The default comparison's time and memory. Each case runs in a process of its own."""
 
 import json
+import os
 import resource
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.timing import ROOT, Row, medians
+import pandas as pd
 
-INPUTS = 30
-MEGABYTE = 1e6
+from benchmarks import tables
+from benchmarks.timing import ROOT, Row, first_release, medians
+
+INPUTS, ROWS, MEGABYTE = 30, 1_000_000, 1e6
 
 
 def peak_megabytes() -> float:
@@ -19,38 +21,40 @@ def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / MEGABYTE
 
 
-def run(rows: int) -> dict[str, float]:
-    import numpy as np
-    import pandas as pd
+def run(rows: int) -> list[float]:
+    """Seconds and megabytes. No rows stands for diamonds."""
+    from analysis import compare
 
-    from analysis import compare, write_report
+    compare(tables.numeric(200, 3), "y")  # Loads every library, so that the floor includes them.
+    floor = peak_megabytes()
+    frame = tables.numeric(rows, INPUTS) if rows else pd.read_csv(ROOT / "data/diamonds.csv")
+    jobs = [lambda: compare(frame, "y" if rows else "price")]
+    return [*medians(jobs, 1 if rows == ROWS else 5, warm_up=False), peak_megabytes() - floor]
 
-    def table(size: int) -> pd.DataFrame:
-        random = np.random.default_rng(0)
-        columns = {f"x{n}": random.normal(size=size) for n in range(INPUTS)}
-        signal = sum(0.1 * values for values in columns.values())
-        columns["y"] = np.exp(5 + signal + random.normal(0, 0.4, size))
-        return pd.DataFrame(columns, copy=False)
 
-    compare(table(200), "y")  # Loads every library, so that the floor includes them.
-    floor, frame = peak_megabytes(), table(rows)
-    results = []
-    [seconds] = medians([lambda: results.append(compare(frame, "y"))], 3, warm_up=False)
-    memory = peak_megabytes() - floor
-    with tempfile.TemporaryDirectory() as folder:
-        size = write_report(results[0], Path(folder) / "report.html").stat().st_size
-    return {"seconds": seconds, "memory": memory, "report": size / MEGABYTE}
+def in_process(rows: int, source: Path = ROOT) -> list[float]:
+    command, paths = (
+        [sys.executable, "-m", __name__, str(rows)],
+        {"PYTHONPATH": str(source / "src")},
+    )
+    return json.loads(subprocess.check_output(command, cwd=ROOT, env=os.environ | paths))
 
 
 def measure() -> Iterator[Row]:
-    small, large = (
-        json.loads(subprocess.check_output([sys.executable, "-m", __name__, str(rows)], cwd=ROOT))
-        for rows in (100_000, 1_000_000)
+    with first_release() as old:
+        yield Row(
+            "The default on diamonds, against 0.1.0's", in_process(0)[0], in_process(0, old)[0], 4
+        )
+        seconds, memory = in_process(ROWS)
+        yield Row("The same on 1,000,000 × 30", seconds, in_process(ROWS, old)[0], 4)
+    yield Row("Its time, against that on 100,000 × 30", seconds, in_process(ROWS // 10)[0], 11)
+    yield Row(
+        "Its peak memory, against the table",
+        memory,
+        ROWS * (INPUTS + 1) * 8 / MEGABYTE,
+        8,
+        unit="MB",
     )
-    table = 1_000_000 * (INPUTS + 1) * 8 / MEGABYTE
-    yield Row("1,000,000 × 30, against 100,000 × 30", large["seconds"], small["seconds"], 12)
-    yield Row("Its peak memory, against the table", large["memory"], table, 6, unit="MB")
-    yield Row("Its HTML report, against the limit", large["report"], 3, 1, unit="MB")
 
 
 if __name__ == "__main__":

@@ -18,5 +18,5 @@ def measure() -> Iterator[Row]:
     ]
     jobs = [partial(subprocess.check_output, command) for command in commands]
     imports, compare, usage = medians(jobs, 9)
-    yield Row("`skewlab compare` on insurance, against the imports", compare, imports, 1.5)
+    yield Row("`skewlab compare` on insurance, against the imports", compare, imports, 1.2)
     yield Row("`skewlab --help`, against the imports", usage, imports, 0.3)

@@ -1,12 +1,24 @@
 """Timing several ways of doing one job, and writing the outcome as a table row."""
 
 import statistics
+import subprocess
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
+
+
+@contextmanager
+def first_release() -> Iterator[Path]:
+    """A folder with the files of 0.1.0. It needs this repository's history."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", "acadaff"], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        yield Path(folder)
 
 
 def medians(jobs: list[Callable[[], object]], repeats: int, warm_up: bool = True) -> list[float]:
