@@ -3,7 +3,7 @@ VENV := $(CURDIR)/.venv
 export PATH := $(VENV)/bin:$(PATH)
 export QUARTO_PYTHON := $(VENV)/bin/python
 
-.PHONY: site setup test lint check-site check-findings check-wheel bench clean
+.PHONY: site setup test lint check-site check-findings check-wheel check-lowest bench clean
 
 site: setup
 	env quarto render
@@ -34,6 +34,13 @@ check-findings: setup
 
 check-wheel: setup
 	.venv/bin/python -m pytest -m wheel
+
+# Left out: this repository's own book, and stored trees, which that scikit-learn grows otherwise.
+check-lowest: setup
+	$(PYTHON) -m venv .venv/lowest
+	.venv/lowest/bin/python -m pip install --quiet --constraint constraints-lowest.txt --editable '.[dev]'
+	.venv/lowest/bin/python -m pytest -m 'not render and not site and not wheel' --ignore tests/test_studies.py \
+		-k 'not (stored_ones and (forest or tree))'
 
 bench: setup
 	.venv/bin/python -m benchmarks $(ONLY)

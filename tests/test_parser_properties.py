@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from analysis import InputError
-from analysis.data.inference import choose_readers
+from analysis.data.cells import TEXT
+from analysis.data.inference import choose_readers, with_plain_numbers
 from analysis.options import Options
 
 NUMBERS = [
@@ -27,8 +28,12 @@ MOMENTS = ["%Y-%m-%dT%H:%M:%SZ", "%Y%m%dT%H%M%S", "%d%b%Y:%H:%M:%S", "%m/%d/%Y %
 
 
 def parsed(cells):
-    frame = pd.DataFrame({"v": pd.Series(cells, dtype="str")})
-    return np.asarray(choose_readers(frame, {}, Options(), "\t")["v"].read(frame["v"]).values)
+    frame, proven = with_plain_numbers(
+        pd.DataFrame({"v": pd.Series(cells, dtype=TEXT)}), {}, Options()
+    )
+    return np.asarray(
+        choose_readers(frame, {}, Options(), "\t", proven)["v"].read(frame["v"]).values
+    )
 
 
 @pytest.mark.parametrize("form", range(len(NUMBERS)))

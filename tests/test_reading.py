@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from analysis import InputError
+from analysis import InputError, compare, read_table
 from analysis.data import limits
 from analysis.data.loading import load
 from analysis.reporting.notes import note
@@ -338,3 +338,43 @@ def test_limits(tmp_path, monkeypatch, limit, value, message):
     for name, content in (("table.csv", TEXT), ("table.parquet", CLEAN.to_parquet())):
         with pytest.raises(InputError, match=f"{message}, which is skewlab's limit"):
             read(tmp_path, content, name)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: text,
+        lambda text: text.replace("\n", "\r\n") + "\r\n\r\n",
+        lambda text: text.replace(",south", ', "south"'),
+        lambda text: text.replace(",south", ',"sou\nth"'),
+        lambda text: "Title\n\n" + text.replace("0\n", "0\n\n,,,\n") + "Source: us\n",
+        lambda text: text.replace("0\n", "0\n\n , ,,\n").rstrip(),
+    ],
+)
+def test_both_readers_of_text_give_the_same_cells_and_row_numbers(tmp_path, monkeypatch, change):
+    (path := tmp_path / "t.csv").write_bytes(change(sales(400).to_csv(index=False)).encode())
+    quick = read_table(path)
+    monkeypatch.setattr("analysis.data.delimited.regular_rows", lambda *_: None)
+    slow = read_table(path)
+    assert len(slow) >= 400 and quick.index.tolist() == slow.index.tolist()
+    assert quick.to_dict("list") == slow.to_dict("list")
+
+
+@pytest.mark.parametrize("form", ["${:,.2f}", "{:,.1f} m²", "EUR {:.2f}", "{:,.0f}"])
+@pytest.mark.parametrize("german", [False, True])
+def test_a_long_column_is_read_as_a_short_one(form, german):
+    values = np.random.default_rng(0).lognormal(8, 2, 5000).round()
+    values[100::500] *= -1
+    cells = pd.Series([form.format(value) for value in values])
+    cells = cells.str.translate(str.maketrans(",.", ".,")) if german else cells
+    cells[7], values[7] = "n/a", np.nan
+    frame = sales(5000).assign(cost=cells)
+    found = compare(frame, "price", candidates=["raw"], splits=2).dataset.frame["cost"]
+    assert found.to_numpy() == pytest.approx(values, nan_ok=True)
+
+
+def test_one_other_unit_in_a_long_column_is_found():
+    cells = [f"{value} kg" for value in range(5000)]
+    cells[3333] = "12 lb"
+    with pytest.raises(InputError, match=r"mixes units.*'12 lb' \(row 3334\)"):
+        compare(sales(5000).assign(mass=cells), "price")

@@ -21,6 +21,12 @@ from tests.support import DATA, local_spec
 pytestmark = pytest.mark.filterwarnings("ignore::analysis.errors.ClippedPredictionWarning")
 
 
+def exact_peer():
+    """Newer releases cut off small singular values by `tol`."""
+    peer = LinearRegression()
+    return peer.set_params(**{key: 1e-13 for key in peer.get_params() if key == "tol"})
+
+
 def numeric(name):
     dataset, _ = load(local_spec(name))
     return pd.get_dummies(dataset.frame[dataset.inputs], dtype=float).to_numpy(), dataset.y
@@ -49,7 +55,7 @@ def test_least_squares_candidates_match_scikit_learn(name):
     for method, (forward, inverse) in pairs.items():
         # By default LinearRegression drops directions that badly scaled inputs need.
         peer = TransformedTargetRegressor(
-            LinearRegression(tol=1e-13), func=forward, inverse_func=inverse, check_inverse=False
+            exact_peer(), func=forward, inverse_func=inverse, check_inverse=False
         )
         expected = peer.fit(train, known).predict(test).clip(known.min(), known.max())
         assert result.diagnostics.holdout.predicted[method] == pytest.approx(expected, rel=1e-8)
@@ -114,7 +120,7 @@ def test_gaps_are_filled_as_scikit_learn_fills_them():
     dataset, _ = load(local_spec("california_kaggle"))
     x = pd.get_dummies(dataset.frame[dataset.inputs], dtype=float)
     train, test, known, _ = train_test_split(x, dataset.y, test_size=0.2, random_state=0)
-    peer = LinearRegression(tol=1e-13).fit(train.fillna(train.median()), known)
+    peer = exact_peer().fit(train.fillna(train.median()), known)
     expected = peer.predict(test.sort_index().fillna(train.median())).clip(known.min(), known.max())
     result = compare(local_spec("california_kaggle"), candidates=["raw"], splits=2)
     assert result.diagnostics.holdout.predicted["raw"] == pytest.approx(expected, rel=1e-8)

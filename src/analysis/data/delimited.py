@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from itertools import islice
 
 import chardet
-import clevercsv
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -41,7 +40,8 @@ def decode(file: str, content: bytes, encoding: str | None) -> tuple[bytes, str]
             "name its encoding with --encoding. Otherwise save it as CSV, Excel or Parquet."
         )
     try:
-        return content.decode(name).removeprefix("\ufeff").encode(), codecs.lookup(name).name
+        plain = content if name == "ascii" != encoding else content.decode(name).encode()
+        return plain.removeprefix(codecs.BOM_UTF8), codecs.lookup(name).name
     except (LookupError, UnicodeError) as error:
         raise InputError(
             f"Cannot read the file as {quoted(name)}: {error}. Name its encoding with --encoding."
@@ -67,6 +67,10 @@ def find_separator(content: bytes) -> str:
         and "," not in bare[0]
     ):
         return " "
+    if not re.search(r"[;\t|]", "".join(lines)):
+        return ","
+    import clevercsv  # It takes a tenth of a small comparison to load.
+
     dialect = clevercsv.Detector().detect(
         "".join(lines).replace("\0", ""), delimiters=list(SEPARATORS)
     )

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -103,14 +105,18 @@ def is_one_currency(units: pd.Series) -> bool:
 def plain_numbers(text: pd.Series) -> np.ndarray | None:
     """The values, if every cell is a gap or a number as a program would write it."""
     cells, gaps = pa.array(text, pa.large_string()), pa.array(_PLAIN_GAPS, pa.large_string())
-    try:
-        for part in (cells[:100], cells):  # Failing on all the cells would be slow.
-            if pc.any(empty := pc.is_in(part, gaps)).as_py():
-                part = pc.if_else(empty, None, part)
-            values = pc.cast(part, pa.float64())
-    except pa.ArrowInvalid:
-        return None
-    return np.asarray(values)
+
+    def cast(part: Any) -> Any:
+        empty = pc.is_in(part, gaps)
+        return pc.cast(pc.if_else(empty, None, part) if pc.any(empty).as_py() else part, "f8")
+
+    with suppress(pa.ArrowInvalid):
+        # Failing on all the cells would be slow, and so is looking for gaps that are not there.
+        if not cast(cells[:1000]).null_count:
+            with suppress(pa.ArrowInvalid):
+                return np.asarray(pc.cast(cells, "f8"))
+        return np.asarray(cast(cells))
+    return None
 
 
 def usual_numbers(text: pd.Series, decimal: str) -> pd.Series:

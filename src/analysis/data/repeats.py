@@ -32,7 +32,7 @@ def copy_columns(frame: pd.DataFrame, inputs: list[str], target: str) -> list[st
     later = later[:: len(later) // PAIRS + 1]
     # A row per input, and a column per pair of rows. Gaps agree with each other.
     pairs = np.append(later, firsts[codes[later]])
-    cells = [pd.factorize(frame[name].array.take(pairs))[0] for name in inputs]
+    cells = [pd.factorize(frame[name].take(pairs))[0] for name in inputs]
     one, other = np.hsplit(np.array(cells), 2)
     shared = (one == other).mean(axis=1) >= 0.9
     strangers = other[:, np.random.RandomState(0).permutation(len(later))]

@@ -38,7 +38,7 @@ def decisive_rows(run: Run, ranking: Ranking, progress: Progress | None) -> Iter
     outcomes = (
         (trial, change)
         for trial in dict.fromkeys(trials)
-        if trial and (change := _change(ranking, _without(trial, run, progress)))
+        if trial and (change := _change(ranking, _without(trial, run, ranking, progress)))
     )
     decisive, effect = next(outcomes, (frozenset(), ()))
     # Extreme values say what is odd about decisive rows. The others are only mentioned.
@@ -80,7 +80,9 @@ def _worst_rows(ranking: Ranking) -> list[frozenset[int]]:
     return sorted(found, key=lambda rows: -found[rows])
 
 
-def _without(rows: frozenset[int], run: Run, progress: Progress | None) -> Ranking | None:
+def _without(
+    rows: frozenset[int], run: Run, full: Ranking, progress: Progress | None
+) -> Ranking | None:
     """The comparison on the same splits, with these rows in none of them."""
     kept = np.setdiff1d(np.arange(run.dataset.rows), list(rows))
     rest, splits = run.dataset.take(kept), run.experiment.splits.of_rows(kept)
@@ -89,9 +91,7 @@ def _without(rows: frozenset[int], run: Run, progress: Progress | None) -> Ranki
     if rest.rows < 10_000 and not all(len(p) for j in range(splits.count) for p in splits[j]):
         return None
     try:
-        return replace(run, dataset=rest, splits=splits, baseline=None, focus=None).ranking(
-            progress
-        )
+        return replace(run.narrowed(full), dataset=rest, splits=splits).ranking(progress)
     except InputError:
         return None
 

@@ -28,7 +28,7 @@ def dependence(run: Run, ranking: Ranking, progress: Progress | None) -> Iterato
         timed = option == "order_by"
         facts: dict[str, Any] = {}
         with suppress(InputError):
-            other = _matching(run, column, option).ranking(progress)
+            other = _matching(run.narrowed(ranking), column, option).ranking(progress)
             before, after = ranking.error(pick), other.scores.values(pick, run.options.metric)
             # On skewed targets such a rise can be chance, so it needs one of two kinds of support.
             own = standard_error(ranking.scores.values(pick, run.options.metric), 0.0)
@@ -73,4 +73,4 @@ def _matching(run: Run, column: str, option: str) -> Run:
     )
     changes: dict[str, Any] = {option: column, "splits": SPLITS if option == "group" else None}
     options = replace(run.options, **changes)
-    return replace(run, dataset=dataset, options=options, baseline=None, focus=None)
+    return replace(run, dataset=dataset, options=options)

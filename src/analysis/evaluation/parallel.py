@@ -1,5 +1,6 @@
 """Running independent tasks through joblib, with results that do not depend on the jobs."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any, TypeVar
@@ -31,7 +32,8 @@ def run_tasks(
     prefer: str = "threads",
 ) -> Iterator[Result]:
     """The results in order. BLAS runs on one thread, which fixes the order of its sums."""
-    with one_thread():
+    # Libraries change the warning filters, and in threads may put back each other's.
+    with one_thread(), warnings.catch_warnings():
         parallel = Parallel(jobs, prefer=prefer, return_as="generator", pre_dispatch="all")
         yield from parallel(delayed(_limited)(function, *task) for task in tasks)
 

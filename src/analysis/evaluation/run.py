@@ -17,6 +17,7 @@ from analysis.evaluation.ranking import Ranking
 from analysis.evaluation.scores import UNSCALED, Scores
 from analysis.evaluation.splits import Splits
 from analysis.models.candidates import BASELINE, Candidate, chosen_candidates
+from analysis.models.learners import LINEAR
 from analysis.models.metrics import METRICS, shown_with
 from analysis.models.scalers import SCALERS
 from analysis.options import Options
@@ -78,6 +79,18 @@ class Run:
                     replace(plain, table=plain.table.replace({BASELINE: UNSCALED}))
                 )
         return Ranking(self.dataset, scores, metric, asked)
+
+    def narrowed(self, ranking: Ranking) -> "Run":
+        """For a check that fits again: with no pair, and under a slow model only the contenders."""
+        run = replace(self, baseline=None, focus=None)
+        if self.experiment.recipe.learner is LINEAR:
+            return run
+        # The best by MAE are those that a few large misses would hold back.
+        typical = replace(ranking, metric=METRICS["mae"]).ranked
+        names = {ranking.recommended, ranking.ranked[0], *typical[:2]}
+        return replace(
+            run, options=replace(self.options, candidates=tuple(sorted(names)), inputs=())
+        )
 
     def unscaled(self) -> "Run":
         return replace(self, options=replace(self.options, scaler="none"))

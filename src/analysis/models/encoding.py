@@ -232,7 +232,7 @@ class Encoder:
         table = resolve_name("scipy.sparse:vstack" if sparse else "numpy:vstack")(parts)
         design = Design(numbers, table, (np.cumsum(sizes > 0) - 1).take(patterns))
         # A dense table pays only when it is short and stands for much of the columns.
-        pays = sparse or (3 * width >= len(numbers) and len(present) * 10 <= len(rows))
+        pays = sparse or (3 * width >= len(numbers) and max(len(present) * 10, 2000) <= len(rows))
         return design if pays else Design(design.dense())
 
 

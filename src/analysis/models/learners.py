@@ -71,7 +71,10 @@ def ridge(sample: Sample, seed: int, loss: Loss) -> Any:
 def lasso(sample: Sample, seed: int, loss: Loss) -> Any:
     from sklearn.linear_model import LassoCV
 
-    return LassoCV(eps=1e-4, alphas=40, cv=sample.folds(seed), max_iter=3000)
+    # From the least penalty that leaves no slope, down to a ten-thousandth of it.
+    weights = np.ones(len(sample.y)) if sample.weights is None else sample.weights
+    top = np.abs((weights * sample.y) @ sample.inputs).max() / weights.sum() or 1.0
+    return LassoCV(alphas=top * np.geomspace(1, 1e-4, 40), cv=sample.folds(seed), max_iter=3000)
 
 
 @learner(memorises=True, ranks_inputs=True)

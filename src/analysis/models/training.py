@@ -171,9 +171,18 @@ class EstimatorTrainer(Trainer):
             return rows.y - fitted, rows.weights
         folds = rows.folds(self.seed, 2 if self._standardised else FOLDS)
         folds = folds[-1:] if self._standardised and len(rows.y) >= ONE_HALF_ROWS else folds
-        scores = [self._fit(rows.take(a), SQUARED).scores(rows.take(b).inputs) for a, b in folds]
-        tested = np.concatenate([b for _, b in folds])
-        return rows.y[tested] - np.concatenate(scores), weighted.part(rows.weights, tested)
+        parts = []
+        for train, test in ((rows.take(a), rows.take(b)) for a, b in folds):
+            fit = self._fit(train, SQUARED)
+            # A tree on half of the rows is coarser, by about as much on its own rows as on others.
+            whole, part = (own.y - m.scores(own.inputs) for m, own in ((model, rows), (fit, train)))
+            sizes = weighted.mean(whole**2, rows.weights), weighted.mean(part**2, train.weights)
+            finer = (
+                (sizes[0] / sizes[1]) ** 0.5 if self._standardised and sizes[0] < sizes[1] else 1
+            )
+            parts.append(finer * (test.y - fit.scores(test.inputs)))
+        tested = np.concatenate([test for _, test in folds])
+        return np.concatenate(parts), weighted.part(rows.weights, tested)
 
     def predictor(self, models: list[Any]) -> Predictor:
         return Estimators(models)
@@ -186,10 +195,11 @@ class EstimatorTrainer(Trainer):
             weights = None if weights is None else weights / weights.mean()
             level = 0.0 if loss.variance_power else weighted.mean(rows.y, weights)
             spread = weighted.mean((rows.y - level) ** 2, weights) ** 0.5 or 1.0
+        rows = replace(rows, y=(rows.y - level) / spread)
         estimator = self._build(rows, self.seed, loss)
         given = {} if weights is None else {_weight_keyword(estimator): weights}
         with _QUIET if self._standardised else nullcontext():
-            estimator = estimator.fit(rows.inputs, (rows.y - level) / spread, **given)
+            estimator = estimator.fit(rows.inputs, rows.y, **given)
         return Fitted(estimator, level, spread, loss.link)
 
 
