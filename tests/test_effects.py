@@ -216,7 +216,10 @@ def test_a_level_with_no_events_is_not_called_certain():
     )
     frame["n"] = random.poisson(2.0 * (frame.kind != "c"))
     explanation = compare(frame, "n", candidates=["poisson"], splits=2).explain("poisson")
-    assert "too few cases" in explanation.sentences[0] and "kind c" in explanation.sentences[0]
+    assert (
+        "too few cases" in explanation.sentences[0]
+        and "kind (c instead of a)" in explanation.sentences[0]
+    )
 
 
 def test_percentages_are_left_out_where_gains_and_losses_cancel():
@@ -263,3 +266,15 @@ def test_the_command(tmp_path, capsys):
     assert main([*command, "-o", str(page := tmp_path / "effects.html")]) == 0
     assert baths["sentence"] in capsys.readouterr().out and baths["sentence"] in html_text(page)
     assert "associations" in html_text(page) and "<img" in page.read_text("utf-8")
+
+
+def test_rounding_is_no_effect():
+    frame = sales(200).assign(price=lambda f: f.price * (np.arange(200) % 5 == 0))
+    explanation = compare(frame, "price", metric="mae", splits=2).explain("median")
+    assert all(text.endswith(": no effect") for text in explanation.sentences)
+
+
+def test_a_small_tables_measurements_are_not_counts():
+    frame = sales(25).assign(area=lambda f: (10 * f.area).round(), age=np.arange(25) * 7 % 5)
+    steps = compare(frame, "price", splits=2).effects("log").set_index("input").step
+    assert (steps["area"], steps["age"]) == ("10% more", "one more")

@@ -105,6 +105,10 @@ def test_totals_follow_the_exposure(predict):
     _, one, two = predict(
         "area,age,town,years\n80,5,north,1\n80,5,north,2\n", "--exposure", "years"
     )
+    assert (
+        "far outside"
+        in predict("area,age,town,years\n80,5,north,365\n", "--exposure", "years")[1][-1]
+    )
     assert float(two[4]) == pytest.approx(2 * float(one[4]))
     assert predict("area,age,town\n80,5,north\n", "--exposure", "years") == 2
 
@@ -117,6 +121,8 @@ def test_totals_follow_the_exposure(predict):
             [],
             "new.csv lacks 'area', which the model needs. Did you mean 'aera'?",
         ),
+        ("area,age,town,Area\n80,5,north,90\n", [], "two columns named 'area'"),
+        ("area,age,town\n1,500,5,north\n", [], "has 4 cells"),
         ("area,age,town\n", [], "new.csv has no rows"),
         ("area,age,town\n80,5,north\n", ["--use", "lgo"], "Did you mean 'log'"),
         ("area,age,town\n80,5,north\n", ["--level", "0.9999"], "too few rows"),
@@ -138,3 +144,23 @@ def test_many_rows_of_a_small_smeared_fit_match_the_full_sum():
     model = compare(sales(), "price", candidates=["raw"], splits=2).fit("box-cox+smearing")
     new = sales(40_000, seed=1)
     assert model.predict(new)[:2000] == pytest.approx(model.predict(new[:2000]), rel=1e-6)
+
+
+def test_percentages_and_money_match_across_kinds_of_file(predict):
+    frame = sales(200)
+    frame.assign(age=frame.age.map("{}%".format)).to_csv("sales.csv", index=False)
+    [_, plain] = predict("area,age,town\n80,45%,north\n")
+    pd.DataFrame({"area": [80], "age": 0.45, "town": "north"}).to_excel("new.xlsx", index=False)
+    assert predict(None, new="new.xlsx")[1][3:] == plain[3:]
+    frame.assign(age=frame.age / 100).to_csv("sales.csv", index=False)
+    [_, signed] = predict("area,age,town\n$80,45%,north\n")
+    assert float(signed[3]) == pytest.approx(float(plain[3]), rel=1e-6) and signed[-1] == ""
+
+
+def test_an_unclear_date_is_settled_by_the_option_and_a_far_one_is_cited_as_a_date(predict):
+    sales(200).assign(sold=pd.date_range("2020-01-01", periods=200, freq="7D")).to_csv(
+        "sales.csv", index=False
+    )
+    text = "area,age,town,sold\n80,5,north,01.02.2040\n"
+    assert predict(text) == 2
+    assert "range of 2020-01-01 to 2023-10-25" in predict(text, "--date-format", "%d.%m.%Y")[1][-1]

@@ -378,3 +378,8 @@ def test_one_other_unit_in_a_long_column_is_found():
     cells[3333] = "12 lb"
     with pytest.raises(InputError, match=r"mixes units.*'12 lb' \(row 3334\)"):
         compare(sales(5000).assign(mass=cells), "price")
+
+
+def test_numbered_labels_in_a_long_column_are_categories():
+    frame = sales(6000).assign(grade=["1. Low"] * 5000 + ["2. High"] * 1000)
+    assert load(frame, "price")[0].frame["grade"].nunique() == 2

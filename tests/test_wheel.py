@@ -12,7 +12,7 @@ from tests.support import ROOT, html_text, pdf_text, render
 pytestmark = pytest.mark.wheel
 
 
-def test_all_four_commands_from_the_wheel(tmp_path, sales_file):
+def test_every_command_from_the_wheel(tmp_path, sales_file):
     def run(*command, cwd=tmp_path):
         return subprocess.run(
             command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True
@@ -28,7 +28,11 @@ def test_all_four_commands_from_the_wheel(tmp_path, sales_file):
     for name in ("report.html", "report.pdf"):
         run(skewlab, "report", *table, "-o", name)
     assert summary in html_text(tmp_path / "report.html")
-    assert "Should you transform price?" in pdf_text(tmp_path / "report.pdf")
+    assert "Predicting price" in pdf_text(tmp_path / "report.pdf")
+
+    run(skewlab, "predict", sales_file, *table, "-o", "priced.csv")
+    assert "prediction,low,high,warning" in (tmp_path / "priced.csv").read_text("utf-8")
+    assert "10% more area" in run(skewlab, "explain", *table)
 
     run(skewlab, "init", "book")
     run(skewlab, "add", *table, cwd=tmp_path / "book")

@@ -17,6 +17,7 @@ from analysis.options import Options
 from analysis.reporting import verdict
 from analysis.reporting.blocks import Block, Paragraph
 from analysis.reporting.formats.terminal import to_terminal
+from analysis.reporting.notes import note
 from analysis.text import counted, names, printable
 
 
@@ -35,19 +36,17 @@ def predict(parsed: Namespace) -> str:
     output_path(output, [".csv"], run.dataset.table_path)
     new = read_new(Path(parsed.new).expanduser(), run.dataset, run.options, parsed.new_sheet)
     result = _compared(run)
-    added = predicted(result.fit(parsed.use), new, run.options, parsed.level)
+    added, reading = predicted(result.fit(parsed.use), run, new, parsed.level)
     content, columns = with_own_cells(new, added)
     save(output, content)
-    used, warned = (
-        result.candidate(parsed.use or result.recommended),
-        (added["warning"] != "").sum(),
-    )
+    used = result.candidate(parsed.use or result.recommended)
+    warned = (added["warning"] != "").sum() or "none"
+    rows = f"{counted(len(added), 'row')} with {100 * parsed.level:g}% ranges"
+    renamed = f" The added columns are {names(columns)}." if columns != [*ADDED] else ""
     texts = [
         f"Used {used.name} ({used.description}). {miss_sentence(result.ranking, used.name)}",
-        f"Wrote {output}: {counted(len(added), 'row')} with {100 * parsed.level:g}% ranges, "
-        f"{warned or 'none'} with a warning."
-        + f" The added columns are {names(columns)}."
-        * (columns != [*ADDED]),
+        *(f"{Path(parsed.new).name}: {note(found)}" for found in reading),
+        f"Wrote {output}: {rows}, {warned} with a warning.{renamed}",
     ]
     return to_terminal([*verdict.warnings(result.findings), *map(Paragraph, texts)])
 

@@ -7,11 +7,11 @@ import pandas as pd
 
 from analysis.data.header import unique_names
 from analysis.data.new_files import own_readers
-from analysis.data.novelty import read_complete, read_rows
+from analysis.data.novelty import Seen, read_complete, read_rows
 from analysis.data.rows import RawTable, as_text
 from analysis.errors import ClippedPredictionWarning, InputError
-from analysis.findings import finding
-from analysis.options import Options
+from analysis.evaluation.run import Run
+from analysis.findings import Finding, finding
 from analysis.pipeline import TablePipeline
 from analysis.reporting.formats.spreadsheet import to_csv
 from analysis.reporting.notes import row_notes
@@ -20,21 +20,25 @@ from analysis.text import quoted
 ADDED = ("prediction", "low", "high", "warning")
 
 
-def predicted(model: TablePipeline, new: RawTable, options: Options, level: float) -> pd.DataFrame:
-    """The `ADDED` columns, for each row of the file."""
+def predicted(
+    model: TablePipeline, run: Run, new: RawTable, level: float
+) -> tuple[pd.DataFrame, list[Finding]]:
+    """The `ADDED` columns for each row of the file, and notes on how it was read."""
     frame, encoder, regressor = new.frame, model[0], model[-1]
-    readers = own_readers(new, [*encoder.readers, *filter(None, [model.exposure])], options)
+    amounts = [model.exposure] if model.exposure else []
+    seen = encoder.seen_ | {r.name: Seen.of(run.dataset.frame[r.name]) for r in amounts}
+    readers, reading = own_readers(new, [*encoder.readers, *amounts], seen, run.options)
     exposure = None
     if model.exposure:
-        exposure = read_complete(frame, readers.pop(), "is the exposure")
+        exposure = read_complete(frame, readers[-1], "is the exposure")
         if len(rows := exposure.index[exposure < 0]):
             raise InputError(
                 f"The exposure {quoted(model.exposure.name)} is negative in row {rows[0]}."
             )
     if not regressor.calibration_.supports(level):
         raise InputError(f"The table has too few rows for ranges at {level:g}. Lower --level.")
-    columns, findings = read_rows(frame, readers, encoder.seen_)
-    inputs = encoder.transform_clean(columns)
+    columns, findings = read_rows(frame, readers, seen)
+    inputs = encoder.transform_clean({r.name: columns[r.name] for r in encoder.readers})
     for side, cap, places in regressor.bounds_.exceeded(regressor.uncapped(inputs)):
         findings.append(finding("capped", rows=frame.index[places], side=side, cap=cap))
     with warnings.catch_warnings(action="ignore", category=ClippedPredictionWarning):
@@ -48,7 +52,10 @@ def predicted(model: TablePipeline, new: RawTable, options: Options, level: floa
             notes.setdefault(row, []).append(text)
     texts = pd.Series({row: "; ".join(own) for row, own in notes.items()}, dtype=object)
     added = (*values, texts.reindex(frame.index, fill_value=""))
-    return pd.DataFrame(dict(zip(ADDED, added, strict=True)), frame.index)
+    return pd.DataFrame(dict(zip(ADDED, added, strict=True)), frame.index), [
+        *new.findings,
+        *reading,
+    ]
 
 
 def with_own_cells(new: RawTable, added: pd.DataFrame) -> tuple[bytes, list[str]]:

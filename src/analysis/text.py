@@ -71,7 +71,7 @@ def about(value: float, unit: str = "", digits: int = 2) -> str:
     """To a few significant digits, with a currency sign before it or any other unit after it."""
     size = abs(float(f"{value:.{digits}g}"))
     text = f"{size:,.{max(0, digits - 1 - math.floor(math.log10(size or 1)))}f}" if size else "0"
-    text = text if not size or 1e-6 < size < 1e15 else f"{size:.{digits - 1}e}"
+    text = text if not size or 1e-9 < size < 1e15 else f"{size:.{digits - 1}e}"
     is_sign = len(unit) == 1 and unicodedata.category(unit) == "Sc"
     return "−" * bool(value < 0 < size) + (unit + text if is_sign else f"{text} {unit}".strip())
 

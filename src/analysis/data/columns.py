@@ -43,6 +43,8 @@ class ColumnReader:
     inferred_from: str = ""
     # Numbers that stand for a gap, such as −999.
     codes: tuple[float, ...] = ()
+    # For new rows that give a percentage as a fraction, or the other way round.
+    factor: float = 1.0
 
     def read(self, cells: pd.Series, known: Collection[str] | None = None) -> Reading:
         """`known` is given for new rows: the levels of the training rows, or a flag's 0 and 1."""
@@ -54,10 +56,12 @@ class ColumnReader:
         if known and not is_numeric(cells):
             cells = pd.Series(read_categories(cells, known)[0], cells.index).astype(TEXT)
         reading = self._numbers(cells)
-        if not self.codes:
+        if not self.codes and self.factor == 1:
             return reading
         values = np.asarray(reading.values)
-        return replace(reading, values=np.where(np.isin(values, self.codes), np.nan, values))
+        return replace(
+            reading, values=np.where(np.isin(values, self.codes), np.nan, self.factor * values)
+        )
 
     def _numbers(self, cells: pd.Series) -> Reading:
         if types.is_datetime64_any_dtype(cells):

@@ -77,11 +77,20 @@ def find_separator(content: bytes) -> str:
     return dialect.delimiter if dialect and dialect.delimiter else ","
 
 
+def _is_padded(content: bytes, separator: str) -> bool:
+    """Whether spaces before a cell must be skipped for the cells to be told apart."""
+    return separator == " " or (
+        b'"' in content
+        and b' "' in content
+        and bool(re.search(f'(^|{re.escape(separator)}) +"'.encode(), content, re.MULTILINE))
+    )
+
+
 def regular_rows(content: bytes, separator: str, start: int, width: int) -> pd.DataFrame | None:
     """The rows from line `start` on, if each is one whole line. Arrow reads those much faster."""
     count = _count(content, b"\n") + (not content.endswith(b"\n")) - start + 1
     limits.check_shape(count, width)
-    if separator == " " or (b'"' in content and f'{separator} "'.encode() in content):
+    if _is_padded(content, separator):
         return None
     names = [*map(str, range(width))]
     try:
@@ -110,7 +119,7 @@ def numbered_rows(content: bytes, separator: str) -> Iterator[tuple[int, list[st
     if separator != " ":
         limits.check_shape(1, content.count(separator.encode(), 0, max(content.find(b"\n"), 0)))
     lines = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8", newline="")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=_is_padded(content, separator))
     line, above = 1, list[str]()
     try:
         for row in reader:

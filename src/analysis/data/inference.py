@@ -92,13 +92,8 @@ def choose_readers(
                 cut = dates.century_cut(text, form)
                 readers[name] = ColumnReader(name, "date", date_form=form, century_cut=cut)
                 continue
-        usual = max((numbers.usual_numbers(text, mark) for mark in ".,"), key=len)
-        # A sample of those can stand for the rest, if it has each length.
-        kept = [
-            spread_sample(usual, numbers.MANY),
-            text.loc[usual.index].str.len().drop_duplicates(),
-        ]
-        text = text.drop(alike := usual.index.difference(kept[0].index.union(kept[1].index)))
+        alike = _alike(text) if text.nunique() > numbers.MANY else text.index[:0]
+        text = text.drop(alike)
         parts = numbers.split_numbers(text.drop_duplicates())
         unit = _shared_unit(name, parts, text, len(stored) + len(alike), required=kind == "number")
         if unit is None:
@@ -119,6 +114,13 @@ def choose_readers(
     return {name: readers[name] for name in frame}
 
 
+def _alike(text: pd.Series) -> pd.Index:
+    """Rows of numbers in the column's usual form, but for a sample that has each length."""
+    usual = max((numbers.usual_numbers(text, mark) for mark in ".,"), key=len)
+    lengths = text.loc[usual.index].str.len().drop_duplicates()
+    return usual.index.difference(spread_sample(usual, numbers.MANY).index.union(lengths.index))
+
+
 def _shared_unit(
     name: str, parts: numbers.NumberParts, text: pd.Series, stored: int, *, required: bool
 ) -> str | None:
@@ -137,7 +139,7 @@ def _shared_unit(
     with_unit = int(text.isin(parts.text[units.index]).sum())
     stray = (
         with_unit <= max(1, (len(text) + stored) / 100)
-        and with_unit < numbers.MANY
+        and with_unit < numbers.MANY / 2
         and with_unit < len(text) + stored
     )
     if stray and not numbers.is_one_currency(units):

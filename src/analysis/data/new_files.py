@@ -1,6 +1,7 @@
 """A file of new rows, which may have been saved otherwise than the table that was compared."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -11,13 +12,15 @@ from analysis.data import dates
 from analysis.data.cells import filled_text
 from analysis.data.columns import ColumnReader, is_numeric
 from analysis.data.dataset import Dataset
-from analysis.data.header import match_column
-from analysis.data.numbers import decimal_marks, split_numbers
+from analysis.data.header import folded, match_column
+from analysis.data.novelty import Seen
+from analysis.data.numbers import NumberParts, decimal_marks, is_one_currency, split_numbers
 from analysis.data.reading import read_file
 from analysis.data.rows import RawTable
 from analysis.errors import InputError, hint
+from analysis.findings import Finding, finding
 from analysis.options import Options
-from analysis.text import names
+from analysis.text import names, quoted
 
 
 def read_new(path: Path, dataset: Dataset, options: Options, sheet: str | None) -> RawTable:
@@ -33,6 +36,10 @@ def read_new(path: Path, dataset: Dataset, options: Options, sheet: str | None) 
                 f"{hint(missing[0], set(table.frame) - set(needed))} Its columns are "
                 f"{names(table.frame, 30)}. To do without an input, pass it to --drop."
             )
+        used = {match_column(name, table.frame) for name in needed}
+        spare = {folded(table.labels.get(name, name)) for name in table.frame if name not in used}
+        if twice := [name for name in needed if folded(name) in spare]:
+            raise InputError(f"{path.name} has two columns named {quoted(twice[0])}. Rename one.")
         if table.frame.empty:
             raise InputError(f"{path.name} has no rows.")
         return table
@@ -44,9 +51,9 @@ def read_new(path: Path, dataset: Dataset, options: Options, sheet: str | None) 
 
 
 def own_readers(
-    table: RawTable, readers: Sequence[ColumnReader], options: Options
-) -> list[ColumnReader]:
-    """The readers, with the decimal mark of this file, and its form of dates if theirs fails."""
+    table: RawTable, readers: Sequence[ColumnReader], seen: Mapping[str, Seen], options: Options
+) -> tuple[list[ColumnReader], list[Finding]]:
+    """The readers, fitted to this file's decimal mark, units and dates, and notes on that."""
     frame = pd.DataFrame({r.name: table.frame[match_column(r.name, table.frame)] for r in readers})
     # A cell in another unit gets a warning on its row, and must not stop the others.
     amounts = {
@@ -55,10 +62,42 @@ def own_readers(
         if r.kind == "number" and not is_numeric(frame[r.name])
     }
     marks = decimal_marks(amounts, set(), options.decimal, table.separator)
-    found = []
+    own, found = [], []
     for reader in readers:
+        name = reader.name
         if reader.kind == "date" and reader.date_form not in (*dates.TIMES, dates.QUARTERS):
-            form = dates.date_form(reader.name, filled_text(frame[reader.name]), reader.date_form)
-            reader = replace(reader, date_form=form or reader.date_form)
-        found.append(replace(reader, decimal=marks.get(reader.name, reader.decimal)[0]))
-    return found
+            reader = _dated(reader, filled_text(frame[name]), options.date_format)
+        elif reader.kind == "number":
+            decimal, cell = marks.get(name, (reader.decimal, ""))
+            if cell and decimal != reader.decimal:
+                found.append(
+                    finding("mark", name, option="decimal", cell=cell, decimal=decimal in cell)
+                )
+            reader = _in_unit(
+                replace(reader, decimal=decimal), frame[name], amounts.get(name), seen[name]
+            )
+            found += [finding("percents", name, factor=reader.factor)] * (reader.factor != 1)
+        own.append(reader)
+    return own, found
+
+
+def _dated(reader: ColumnReader, text: pd.Series, given: str | None) -> ColumnReader:
+    """The table's order of day and month holds, whatever mark stands between them."""
+    alike = (re.sub("[/.-]", mark, reader.date_form) for mark in "/.-")
+    forms = (form for form in (given, reader.date_form, *alike) if form and dates.fits(text, form))
+    form = next(forms, None) or dates.date_form(reader.name, text, None)
+    return replace(reader, date_form=form or reader.date_form)
+
+
+def _in_unit(
+    reader: ColumnReader, cells: pd.Series, parts: NumberParts | None, seen: Seen
+) -> ColumnReader:
+    """A workbook stores 45% as 0.45, and may drop a currency sign that a CSV file shows."""
+    if parts is None:
+        fractions = reader.unit == "%" and 100 * cells.abs().max() <= max(map(abs, seen.usual))
+        return replace(reader, factor=100.0) if fractions else reader
+    units = parts.units[parts.units != ""]
+    if reader.unit or not (is_one_currency(units) or set(units) == {"%"}):
+        return reader
+    fractions = units.iloc[0] == "%" and max(seen.high, -seen.low) <= 1
+    return replace(reader, unit=units.iloc[0], factor=0.01 if fractions else 1.0)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.data.columns import ColumnReader
+from analysis.data.dates import TIMES
 from analysis.data.header import find_column
 from analysis.data.notes import cell_findings
 from analysis.errors import InputError
@@ -41,7 +42,9 @@ class Seen:
         reach = FAR * (self.high - self.low)
         return max(self.low - reach, 0) if self.low >= 0 else self.low - reach, self.high + reach
 
-    def departures(self, values: pd.Series, cells: pd.Series) -> Iterator[Finding]:
+    def departures(
+        self, values: pd.Series, cells: pd.Series, reader: ColumnReader
+    ) -> Iterator[Finding]:
         """`values` were read from `cells`, and leave out any that could not be read."""
         gaps, masks = values.isna(), {}
         if values.dtype == "category":
@@ -61,6 +64,7 @@ class Seen:
                     cells=cells[rows],
                     span=span,
                     is_level=is_level,
+                    dated=reader.kind == "date" and reader.date_form not in TIMES,
                     severity="advice" if code == "gap" else "note",
                 )
 
@@ -78,7 +82,10 @@ def read_rows(
     stored = [
         r.name
         for r in readers
-        if r.kind == "number" and not r.codes and kinds[sources[r.name]].kind in "fiu"
+        if r.kind == "number"
+        and not r.codes
+        and r.factor == 1
+        and kinds[sources[r.name]].kind in "fiu"
     ]
     if seen and stored:  # Stored numbers in their usual range need no reading, one by one.
         block = frame[[sources[name] for name in stored]].to_numpy(float, na_value=np.nan).T
@@ -94,7 +101,7 @@ def read_rows(
         unread = frame.index[:0] if reading.unreadable is None else reading.unreadable.index
         own = [f for f in cell_findings(reader, reading, frame.index) if f.code == "unreadable"]
         if past:
-            own += past.departures(values.drop(unread) if len(unread) else values, cells)
+            own += past.departures(values.drop(unread) if len(unread) else values, cells, reader)
             if reader.kind == "ordinal" and len(unread):
                 own[0] = finding("new-level", reader.name, rows=unread, cells=cells[unread])
                 values[unread] = past.mean

@@ -173,7 +173,7 @@ def prepare(
         steps=tuple(rows.steps),
         findings=tuple(findings),
         spellings={name: readings[name].spellings for name in offered},
-        unit=spec.unit if spec else "",
+        unit=(spec.unit if spec else "") or "hours" * (readers[target].kind == "date"),
         table_path=table.path,
         spec=spec,
     )

@@ -86,7 +86,7 @@ def assemble(
 
 def _has_row_names(header: list[str], rows: list[list[str]]) -> bool:
     """R writes a name before each row, and none above them."""
-    if not rows or any(len(row) != len(header) + 1 for row in rows):
+    if len(rows) < 10 or any(len(row) != len(header) + 1 for row in rows):
         return False
     firsts = [row[0] for row in rows]
     if len(set(firsts)) < len(firsts) or not any(row[-1].strip() for row in rows):

@@ -25,6 +25,8 @@ REFITS = 20
 # Rows in time order are taken to be independent only between this many periods.
 PERIODS = 20
 CURVES = 6
+# Changes below this share of the mean target are the solvers' rounding.
+NOISE = 1e-7
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,10 @@ class Effect:
     base: float
     # Whether the other inputs fix this one exactly, so that the table cannot show its own effect.
     tied: bool
+
+    @property
+    def is_clear(self) -> bool:
+        return bool(self.amounts[1] > 0 or self.amounts[2] < 0)
 
     @property
     def weight(self) -> float:
@@ -69,17 +75,14 @@ class Effects:
         found = self._measured([*steps(self.run.dataset, self.columns, self._sample.weights)])
         return sorted(found, key=lambda effect: -abs(effect.amounts[0]))
 
-    def main(self, count: int, each: int | None = None) -> list[Effect]:
+    def main(self, count: int, each: int | None = None, clear: bool = False) -> list[Effect]:
         """Those that matter most across the table, largest first: at most `each` of an input."""
-        ordered = sorted(self.all, key=lambda effect: -effect.weight)
-        ranks = (
-            pd.Series([e.step.input for e in ordered], dtype=object)
-            .to_frame()
-            .groupby(0)
-            .cumcount()
-        )
-        chosen = [id(e) for e, rank in zip(ordered, ranks, strict=True) if rank < (each or count)]
-        return [effect for effect in self.all if id(effect) in chosen[:count]]
+        chosen: list[Effect] = []
+        for effect in sorted(self.all, key=lambda effect: -effect.weight):
+            taken = sum(other.step.input == effect.step.input for other in chosen)
+            if len(chosen) < count and taken < (each or count) and (effect.is_clear or not clear):
+                chosen.append(effect)
+        return sorted(chosen, key=lambda effect: -abs(effect.amounts[0]))
 
     @property
     def bent(self) -> list[str]:
@@ -137,24 +140,25 @@ class Effects:
 
     def _effect(self, step: Step, means: np.ndarray, moves: np.ndarray, margin: Any) -> Effect:
         """`moves` say how each mean moves with the fit, and `margin` makes an interval of that."""
-        (before, after), sides = means, np.array([0.0, -1, 1])
-        half, y = margin(moves[1] - moves[0]), self.run.dataset.y
-        tied, half = bool(np.isinf(half)), half if np.isfinite(half) else np.nan
-        amounts = after - before + sides * half
-        # A percentage of a mean means nothing where gains and losses cancel.
-        has_percent = before > 0 and y.sum() > 0.5 * np.abs(y).sum()
-        percents = 100 * amounts / before if has_percent else np.full(3, np.nan)
-        if has_percent and after > 0 and not isinstance(self._fitted.transform, Raw):
+        (before, after), sides, y = means, np.array([0.0, -1, 1]), self.run.dataset.y
+        half, noise = margin(moves[1] - moves[0]), NOISE * np.abs(y).mean()
+        change, tied = after - before, bool(np.isinf(half))
+        # A percentage means nothing of next to nothing, or where gains and losses cancel.
+        base = before if before > noise and y.sum() > 0.5 * np.abs(y).sum() else np.nan
+        if abs(change) + half < noise:
+            return Effect(step, np.zeros(3), np.zeros(3) * base, before, tied)
+        offsets = sides * (np.nan if tied else half)
+        shares = offsets / base
+        if base > 0 and after > 0 and not isinstance(self._fitted.transform, Raw):
             # Where effects multiply, it is the log of the ratio whose error is symmetric.
             width = margin(moves[1] / after - moves[0] / before)
             spread = np.expm1(sides * (width if width < 10 else np.nan))
-            percents = 100 * (after / before * (1 + spread) - 1)
-            amounts = after - before + spread * (half / width if width else 0)
-        amounts[0], percents[0] = (
-            after - before,
-            100 * (after / before - 1) if has_percent else np.nan,
-        )
-        return Effect(step, amounts, percents, before, tied)
+            offsets, shares = (
+                spread * (half / width if 0 < width < 10 else 0),
+                spread * after / base,
+            )
+        offsets[0] = shares[0] = 0
+        return Effect(step, change + offsets, 100 * (change / base + shares), before, tied)
 
     def _by_formula(self, inputs: Iterator[Any], shares: np.ndarray) -> tuple[Any, ...]:
         means, gradients, nudge = [], [], 1e-5 * (self._scores.std() or 1)

@@ -89,11 +89,17 @@ def _step(reader: ColumnReader, values: np.ndarray, weights: Weights) -> Step:
         )
     elif reader.kind == "ordinal":
         return adding("grade", 1)
-    elif is_whole(values) and len(np.unique(values)) <= FEW_VALUES:
+    elif is_whole(values) and _is_count(values):
         return adding("one", 1)
     elif low >= 0 and 0.1 * mean < high - low:  # A tenth more than 1990 is off any table.
         return Step("tenth", Setting(name, 1.1), reach=min(spread / mean, 1) / 0.1)
     return adding("spread", spread * (len(values) / (len(values) - 1)) ** 0.5)
+
+
+def _is_count(values: np.ndarray) -> bool:
+    """In a small table any input has few values, so those must also repeat or lie close."""
+    count = len(np.unique(values))
+    return count <= FEW_VALUES and (3 * count <= len(values) or np.ptp(values) <= FEW_VALUES)
 
 
 def _levels(dataset: Dataset, columns: Columns, name: str, weights: Weights) -> Iterator[Step]:

@@ -15,9 +15,14 @@ INK = "#0072b2"
 
 
 @drawing
-def effects(result: Comparison, candidate: str | None = None, count: int = 20) -> Picture:
-    """The effects that matter most across the table, with their 95% intervals."""
-    shown = result.explain(candidate).effects.main(count, each=max(2, count // 4))
+def effects(
+    result: Comparison, candidate: str | None = None, count: int = 20, clear: bool = False
+) -> Picture:
+    """The effects that matter most across the table, with their 95% intervals.
+
+    `clear` leaves out those that could be zero.
+    """
+    shown = result.explain(candidate).effects.main(count, max(2, count // 4), clear)
     shown = [effect for effect in shown if not effect.tied]
     in_percent = all(np.isfinite(effect.percents[0]) for effect in shown)
     figure, axes = panels(1, 1, 0.7 + 0.27 * len(shown))
@@ -25,11 +30,14 @@ def effects(result: Comparison, candidate: str | None = None, count: int = 20) -
     axes.grid(axis="y", linewidth=0.5)
     for row, effect in enumerate(shown):
         middle, low, high = effect.percents if in_percent else effect.amounts
-        ink = style.MUTED if not (low > 0 or high < 0) else INK if middle > 0 else "#d55e00"
+        ink = style.MUTED if not effect.is_clear else INK if middle > 0 else "#d55e00"
         axes.plot([low, high], [row, row], color=ink, linewidth=1.6, solid_capstyle="butt")
         axes.plot(middle, row, "o", color=ink, markersize=4.5)
     style.name_rows(axes, [""] * max(len(shown), 1))
-    labels = [textwrap.fill(style.label(subject(e.step), limit=70), 38) for e in shown]
+    labels = [
+        textwrap.fill(style.label(subject(e.step, 26), limit=76), 40, max_lines=2, placeholder="…")
+        for e in shown
+    ]
     axes.set_yticks(range(len(shown)), labels, linespacing=0.95)
     unit = "%" if in_percent else result.dataset.unit
     axes.set_xlabel(f"Change in predicted {style.label(result.target, unit, 24)}")

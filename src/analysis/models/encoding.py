@@ -174,6 +174,7 @@ class Encoder:
         numbers = self.shape.names(self._numeric)
         if self.by_name:
             return self._inputs + numbers[len(self._numeric) :]
+        numbers = [f"scaled({name})" for name in numbers] if self._scalers else numbers
         levels = (f"{name}_{level}" for name, own in self._dummies.items() for level in own.names())
         return [*numbers, *levels]
 

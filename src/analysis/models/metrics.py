@@ -27,6 +27,8 @@ class Metric:
     fallback: str = "rmse"
     # Predictions count as at least this share of the training mean.
     floor: float = 0.0
+    # For a reader who knows no statistics.
+    spoken: str = "another measure of error"
 
     @property
     def label(self) -> str:
@@ -56,7 +58,15 @@ def _deviance(y: np.ndarray, predicted: np.ndarray) -> np.ndarray:
 METRICS = {
     metric.name: metric
     for metric in (
-        Metric("rmse", "means and totals", "mean", _mean, lambda y, p: (y - p) ** 2, root=True),
+        Metric(
+            "rmse",
+            "means and totals",
+            "mean",
+            _mean,
+            lambda y, p: (y - p) ** 2,
+            root=True,
+            spoken="an error that counts large misses most, as suits totals",
+        ),
         Metric(
             "mae",
             "typical cases",
@@ -64,6 +74,7 @@ METRICS = {
             lambda rows: weighted.median(rows.y, rows.weights),
             lambda y, p: np.abs(y - p),
             rival="median",
+            spoken="the typical miss",
         ),
         Metric(
             "rmsle",
@@ -74,6 +85,7 @@ METRICS = {
             root=True,
             domain=Domain.NON_NEGATIVE,
             rival="log1p",
+            spoken="the ratios of predicted to actual values",
         ),
         Metric(
             "mape",
@@ -84,6 +96,7 @@ METRICS = {
             domain=Domain.POSITIVE,
             rival="relative",
             fallback="mae",
+            spoken="each miss as a share of its actual value",
         ),
         Metric(
             "deviance",
@@ -94,6 +107,7 @@ METRICS = {
             domain=Domain.NON_NEGATIVE,
             rival="poisson",
             floor=0.001,
+            spoken="an error that is made for counts",
         ),
     )
 }

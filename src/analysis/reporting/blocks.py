@@ -12,6 +12,7 @@ class Heading:
     text: str
     # Whether it opens a part of the document, on a new page.
     major: bool = False
+    off_first_page: bool = False
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from analysis.evaluation import rivals
 from analysis.evaluation.flexible import Boosted
 from analysis.evaluation.ranking import Ranking
 from analysis.evaluation.scores import CONSTANT
+from analysis.evaluation.verdicts import Gain
 from analysis.findings import Finding
 from analysis.models import weights as weighted
 from analysis.models.candidates import BASELINE, Candidate
@@ -37,7 +38,7 @@ def model_words(candidate: Candidate, model: str) -> str:
     elif candidate.treats:
         traits.insert(0, f"works on {candidate.transform.spoken}")
     traits = [trait for trait in traits if trait]
-    kind = _MODELS.get(model, f"{model} model")
+    kind = _MODELS.get(model, "regression" if model in ("ridge", "lasso") else "custom model")
     kind = f"straight-line {kind}" if model == "linear" and not traits else kind
     return (
         f"{'an' if kind[0].lower() in 'aeiou' else 'a'} {kind}"
@@ -49,6 +50,7 @@ def miss(ranking: Ranking, name: str) -> tuple[str, str]:
     """The mean size of the misses: in the target's unit, and as a share of its mean size."""
     dataset, error = ranking.dataset, ranking.error(name, MAE)
     size = weighted.mean(np.abs(dataset.y), dataset.weights)
+    error *= error > 1e-7 * size  # Anything less is rounding.
     return about(error, dataset.unit, 3), f"{about(100 * error / size)}%"
 
 
@@ -77,33 +79,38 @@ def decision(ranking: Ranking, model: str) -> str:
 def standing(ranking: Ranking, model: str, boosted: Boosted | None) -> str:
     """Against the usual model, and against boosted trees."""
     pick, usual = ranking.recommended, model_words(ranking.candidates[BASELINE], model)
-    text = f"Models were judged by the error that suits {ranking.metric.purpose}. "
-    percent = ranking.quoted_gain().percent or 0
-    if pick == BASELINE:
-        text += "No transformation that we tried improved on this one by enough to count."
+    texts = [f"Models were judged by {ranking.metric.spoken}."]
+    if not ranking.beats_constant or pick == BASELINE:
+        texts.append("No transformation that we tried helped by enough to count.")
     elif rivals.is_clear(ranking, pick):
-        text += f"This one has {about(percent)}% less of it than {usual} on the data as it is."
+        percent = about(ranking.quoted_gain().percent or 0)
+        texts.append(f"By that measure this one is {percent}% better than {usual}.")
     else:
-        text += (
-            f"This one is the best guess, but its lead over {usual} on the data as it is could be"
+        texts.append(
+            f"By that measure this one is the best guess, but its lead over {usual} could be"
             " chance."
         )
-        if ranking.metric != MAE and ranking.gain(pick, metric=MAE).verdict == "better":
-            text += " Its lead in the typical miss is clear."
-    if boosted is None:
-        return text
-    if boosted.gain.percent is None:
-        return f"{text} Boosted trees, a more flexible kind of model, cannot beat a perfect fit."
-    gain, size = boosted.gain, f"{about(abs(boosted.gain.percent))}%"
-    outcome = (
-        f"had {size} {'less' if boosted.gain.percent > 0 else 'more'} error than this model"
-        + {
-            "better": ", though they are harder to explain",
-            "inconclusive": ", a gap that could be chance",
-        }.get(gain.verdict, "")
-    )
-    outcome = "did no better" if gain.verdict == "equivalent" else outcome
-    return f"{text} Boosted trees, a more flexible kind of model, {outcome}."
+        if ranking.gain(pick, metric=MAE).verdict == "better" and ranking.metric != MAE:
+            texts.append("Its lead in the typical miss is clear.")
+    others = min(ranking.error(name, MAE) for name in (BASELINE, CONSTANT))
+    if ranking.metric != MAE and ranking.beats_constant and ranking.error(pick, MAE) > others:
+        texts.append("It was not chosen for the typical miss, where it is not the best.")
+    if boosted:
+        texts.append(f"Boosted trees, a more flexible kind of model, {_outcome(boosted.gain)}.")
+    return " ".join(texts)
+
+
+def _outcome(gain: Gain) -> str:
+    if gain.percent is None or gain.verdict == "equivalent":
+        return "did no better"
+    if gain.percent < -100:
+        return "did far worse"
+    rest = {
+        "better": ", though they are harder to explain",
+        "inconclusive": ", which could be chance",
+    }
+    side = "better" if gain.percent > 0 else "worse"
+    return f"did {about(abs(gain.percent))}% {side} than this one{rest.get(gain.verdict, '')}"
 
 
 def risks(findings: list[Finding]) -> list[str]:
@@ -149,9 +156,10 @@ def _risk(found: Finding) -> str:
                 " Check that such cases are real."
             )
         case "small-table" | "uneven-weights":
+            rows = f"Only {the.count} rows" + " (after weighting)" * (found.code != "small-table")
             return (
-                f"With the worth of only {the.count} rows, another model could well be better, and"
-                " every figure here is rough."
+                f"{rows} stand behind this, so every figure is rough, and another model could well"
+                " be better."
             )
         case "missing-code":
             return (

@@ -4,7 +4,7 @@ import numpy as np
 
 from analysis.evaluation.effects import Effect
 from analysis.evaluation.steps import Step
-from analysis.text import about, brief, change, signed
+from analysis.text import about, brief, change, shortened, signed
 
 CAVEAT = (
     "These are associations in this table, with the other inputs held fixed. They need not be what "
@@ -34,18 +34,22 @@ def step_text(step: Step) -> str:
     return f"{after} against {before}"
 
 
-def subject(step: Step) -> str:
+def subject(step: Step, limit: int = 200) -> str:
+    """`limit` is on the length of the input's name."""
+    name = shortened(step.input, limit)
     if step.levels:
-        return f"{step.input} {step_text(step).replace(' against ', ' instead of ', 1)}"
+        return f"{name} ({step_text(step).replace(' against ', ' instead of ', 1)})"
     if step.kind == "spread":
-        return f"{step.input} higher by {about(step.after.plus)}"
-    return _STEPS[step.kind][1].format(step.input)
+        return f"{name} higher by {about(step.after.plus)}"
+    return _STEPS[step.kind][1].format(name)
 
 
 def sentence(effect: Effect, unit: str) -> str:
     """Such as 'One more bathroom: +2.4% (0.9% to 3.9%), about 3,900'."""
     if effect.tied:
         return f"{subject(effect.step)}: unknown, since it never changes without other inputs"
+    if not effect.amounts.any():
+        return f"{subject(effect.step)}: no effect"
     (amount, *ends), (percent, *shares) = effect.amounts, effect.percents
     if np.isnan(percent):
         size, rest, interval = "+" * int(amount > 0) + about(amount, unit), "", map(about, ends)

@@ -4,6 +4,8 @@ import shlex
 from collections.abc import Callable, Sequence
 from types import SimpleNamespace
 
+import numpy as np
+
 from analysis.data.structure import SAME_INPUTS
 from analysis.findings import Finding
 from analysis.options import Options, flag
@@ -124,6 +126,9 @@ def note(found: Finding, spell: Spelling = as_flag) -> str:
                 f"In {columns}, the mark in {quoted(the.cell)} was taken for {role}. If that is "
                 f"wrong, use {option}."
             )
+        case "percents":
+            given, taken = ("0.45", "45%") if the.factor > 1 else ("45%", "0.45")
+            return f"In {columns}, a value such as {given} was taken for the table's {taken}."
         case "units":
             return f"Read {columns} as numbers, without the unit or currency sign."
         case "filled":
@@ -234,11 +239,16 @@ def _novelty(found: Finding, the: SimpleNamespace) -> str:
         levels = names(the.cells.unique(), 3)
         return f"{column} has {levels} {where}. A new level gets the average effect."
     if found.code == "far-out":
-        ends = " to ".join(map(brief, the.span))
-        return f"{column} is far outside its training range of {ends} {where}: {first}."
+        return f"{column} is far outside its training range of {_ends(the)} {where}: {first}."
     value = "" if the.cells.isna().iloc[0] else f" ({quoted(first)})"
     fate = "the average effect" if the.is_level else "the median"
     return f"{column} has a gap{value} {where}, but had none in training. It gets {fate}."
+
+
+def _ends(the: SimpleNamespace) -> str:
+    return " to ".join(
+        str(np.datetime64(int(end // 1), "D")) if the.dated else brief(end) for end in the.span
+    )
 
 
 def row_notes(found: Finding) -> list[str]:
@@ -247,7 +257,7 @@ def row_notes(found: Finding) -> list[str]:
     if found.code == "capped":
         return [f"the prediction hit the {the.side} cap of {brief(the.cap)}"] * len(found.rows)
     if found.code == "far-out":
-        what = "{}, far outside the training range of " + " to ".join(map(brief, the.span))
+        what = "{}, far outside the training range of " + _ends(the)
     elif found.code == "new-level":
         what = "the new level {}, which got the average effect"
     else:

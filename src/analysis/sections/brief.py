@@ -3,6 +3,7 @@
 from analysis import figures
 from analysis.comparison import Comparison
 from analysis.evaluation.diagnostics import LEVEL, PARTS
+from analysis.evaluation.effects import Effect
 from analysis.evaluation.ranking import MAX_TOTAL_BIAS
 from analysis.evaluation.scores import CONSTANT
 from analysis.models.candidates import BASELINE
@@ -27,7 +28,7 @@ def brief(result: Comparison) -> list[Block]:
         _misses(result),
         Heading(f"What drives {result.target}"),
         *_effects(result),
-        Heading("How far to trust it"),
+        Heading("How far to trust it", off_first_page=True),
         *_trust(result),
         Heading("Risks"),
         Bullets(risks),
@@ -38,36 +39,50 @@ def _misses(result: Comparison) -> Table:
     rate = "rate" if "exposure" in result.dataset.weighing else "value"
     usual = decision.model_words(result.candidate(BASELINE), result.model_name)
     ways = {BASELINE: usual[0].upper() + usual[1:], CONSTANT: f"The same {rate} for every row"}
-    ways = {result.recommended: "The recommended model"} | {
-        n: ways[n] for n in ways if n != result.recommended
+    pick, ranking = result.recommended, result.ranking
+    ways = {pick: "", **ways} | {
+        pick: f"The {'recommended' if ranking.beats_constant else 'best'} model"
     }
-    rows = [[way, *decision.miss(result.ranking, name)] for name, way in ways.items()]
+    columns = ["Way to predict", "Typical miss", "Share of the average"]
+    rows = [[way, *decision.miss(ranking, name)] for name, way in ways.items()]
     caption = (
         "The typical miss is the average distance between predicted and actual, on rows held back"
         " for testing."
     )
-    return Table(
-        ["Way to predict", "Typical miss", "Share of the average"],
-        rows,
-        [0],
-        "misses",
-        caption,
-        "lrr",
-    )
+    if ranking.metric != decision.MAE and (flat := ranking.error(CONSTANT)):
+        columns.append("Error judged by")
+        rows = [
+            [*row, f"{100 * ranking.error(n) / flat:,.0f}"]
+            for row, n in zip(rows, ways, strict=True)
+        ]
+        caption += " In the last column the flat guess is 100, and lower is better."
+    return Table(columns, rows, [0], "misses", caption)
+
+
+def _main(result: Comparison) -> list[Effect]:
+    return result.explain().effects.main(EFFECTS, each=2, clear=True)
 
 
 def _effects(result: Comparison) -> list[Block]:
-    main = result.explain().effects.main(EFFECTS, each=2)
+    if not (main := _main(result)):
+        return [Paragraph("No input has an effect of its own that can be told from chance.")]
+    tangled = {name for found in result.explain().findings for name in found.columns}
+    marks = ["*" * (effect.step.input in tangled) for effect in main]
+    lead = f"The clear effects that matter most, each with its likely range. {CAVEAT}"
+    lead += " A star marks one that is hard to tell from those of other inputs." * any(marks)
     return [
-        Paragraph(
-            f"The effects that matter most, with the range that each is likely to lie in. {CAVEAT}"
+        Paragraph(lead),
+        Bullets(
+            [
+                f"{sentence(e, result.dataset.unit)} {m}".strip()
+                for e, m in zip(main, marks, strict=True)
+            ]
         ),
-        Bullets([sentence(effect, result.dataset.unit) for effect in main]),
         Figure(
             "main-effects",
-            "Dots are estimates, and lines their 95% intervals. A grey effect could be zero.",
+            "Dots are estimates, and lines their 95% intervals.",
             "Interval plot of the main effects.",
-            figures.effects(result, count=EFFECTS).image,
+            figures.effects(result, count=EFFECTS, clear=True).image,
         ),
     ]
 
@@ -95,7 +110,9 @@ def _trust(result: Comparison) -> list[Block]:
 def _other_risks(result: Comparison) -> list[str]:
     """Those that no warning covers, gravest first. The last one holds for any table."""
     risks, pick, y, unit = [], result.recommended, result.dataset.y, result.dataset.unit
-    if abs(bias := result.ranking.bias(pick)) > MAX_TOTAL_BIAS:
+    if abs(
+        bias := result.ranking.bias(pick)
+    ) > MAX_TOTAL_BIAS and result.ranking.scores.total_is_off(pick):
         risks.append(
             f"Do not add the predictions up for a budget: their total was {abs(bias):.0%} too"
             f" {'low' if bias < 0 else 'high'}."
@@ -117,9 +134,11 @@ def _other_risks(result: Comparison) -> list[str]:
             " use them if accuracy comes first."
         )
     explanation = result.explain()
-    shown = {effect.step.input for effect in explanation.effects.main(EFFECTS, each=2)}
+    shown = {effect.step.input for effect in _main(result)}
     risks += decision.risks([f for f in explanation.findings if shown & set(f.columns)])[:1]
-    ends = " to ".join(about(end, unit, 3) for end in (y.min(), y.max()))
+    ends = " to ".join(
+        about(end, unit, 3 if end % 1 else len(f"{abs(end):.0f}")) for end in (y.min(), y.max())
+    )
     return [
         *risks,
         (

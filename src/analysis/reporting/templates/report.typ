@@ -20,6 +20,7 @@
 #for item in report.blocks {
   if item.kind == "Heading" {
     if item.major { pagebreak(weak: true) }
+    if item.off_first_page { context if here().page() == 1 { pagebreak(weak: true) } }
     heading(if item.major { text(size: 20pt, item.text) } else { item.text })
   } else if item.kind == "Paragraph" {
     par(item.text)
