@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analysis.evaluation.effects import Effects
+from analysis.evaluation.effects import Effect, Effects
 from analysis.evaluation.entangled import entangled
 from analysis.evaluation.run import Run
 from analysis.findings import Finding
@@ -42,6 +42,23 @@ class Explanation:
         """Of inputs that move together so closely that one effect means little alone."""
         return [note(found) for found in self.findings]
 
+    def main(self, count: int, each: int | None = None, clear: bool = False) -> list[Effect]:
+        """Those that matter most across the table, largest first: at most `each` of an input.
+
+        With `clear`, none could be zero, and one input speaks for those that move with it.
+        """
+        chosen: list[Effect] = []
+        for effect in sorted(self.effects.all, key=lambda effect: -effect.weight):
+            name, taken = effect.step.input, [other.step.input for other in chosen]
+            if len(chosen) == count or taken.count(name) == each:
+                continue
+            partners = {
+                n for found in self.findings if name in found.columns for n in found.columns
+            }
+            if not clear or (effect.is_clear and (partners - {name}).isdisjoint(taken)):
+                chosen.append(effect)
+        return sorted(chosen, key=lambda effect: -abs(effect.amounts[0]))
+
     def to_frame(self) -> pd.DataFrame:
         """The effects in the target's unit and in percent, with 95% intervals."""
         rows = [
@@ -62,7 +79,7 @@ class Explanation:
     def blocks(self, everything: bool = True) -> list[Block]:
         """Unless `everything`, only the effects that matter most across the table."""
         dataset, effects = self._run.dataset, self.effects
-        shown = effects.all if everything or len(effects.all) < 1.5 * SHOWN else effects.main(SHOWN)
+        shown = effects.all if everything or len(effects.all) < 1.5 * SHOWN else self.main(SHOWN)
         lead = (
             f"The mean change in the predicted {quoted(dataset.target)}, with its 95% interval, "
             f"under {self.candidate.name} ({self.candidate.description}):"

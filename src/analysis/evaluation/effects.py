@@ -75,15 +75,6 @@ class Effects:
         found = self._measured([*steps(self.run.dataset, self.columns, self._sample.weights)])
         return sorted(found, key=lambda effect: -abs(effect.amounts[0]))
 
-    def main(self, count: int, each: int | None = None, clear: bool = False) -> list[Effect]:
-        """Those that matter most across the table, largest first: at most `each` of an input."""
-        chosen: list[Effect] = []
-        for effect in sorted(self.all, key=lambda effect: -effect.weight):
-            taken = sum(other.step.input == effect.step.input for other in chosen)
-            if len(chosen) < count and taken < (each or count) and (effect.is_clear or not clear):
-                chosen.append(effect)
-        return sorted(chosen, key=lambda effect: -abs(effect.amounts[0]))
-
     @property
     def bent(self) -> list[str]:
         """The numeric inputs that the model gives a curve, weightiest first."""

@@ -22,7 +22,7 @@ def effects(
 
     `clear` leaves out those that could be zero.
     """
-    shown = result.explain(candidate).effects.main(count, max(2, count // 4), clear)
+    shown = result.explain(candidate).main(count, max(2, count // 4), clear)
     shown = [effect for effect in shown if not effect.tied]
     in_percent = all(np.isfinite(effect.percents[0]) for effect in shown)
     figure, axes = panels(1, 1, 0.7 + 0.27 * len(shown))

@@ -56,11 +56,11 @@ def _misses(result: Comparison) -> Table:
             for row, n in zip(rows, ways, strict=True)
         ]
         caption += " In the last column the flat guess is 100, and lower is better."
-    return Table(columns, rows, [0], "misses", caption)
+    return Table(columns, rows, [0], "misses", caption, "lrrr"[: len(columns)])
 
 
 def _main(result: Comparison) -> list[Effect]:
-    return result.explain().effects.main(EFFECTS, each=2, clear=True)
+    return result.explain().main(EFFECTS, each=2, clear=True)
 
 
 def _effects(result: Comparison) -> list[Block]:
