@@ -1,6 +1,7 @@
 """Splits, verdicts, the recommendation and its wording."""
 
 import json
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -246,3 +247,13 @@ def test_the_callers_frame_is_left_alone():
 
 def test_a_notebook_shows_a_table():
     assert compare(sales(), "price", candidates="log,sqrt")._repr_html_().count("<tr") == 4
+
+
+def test_a_result_can_be_pickled():
+    result = compare(sales(), "price", splits=3)
+    copy = pickle.loads(pickle.dumps(result))
+    assert copy.to_dict() == result.to_dict() and copy.effects().equals(result.effects())
+    assert copy.under("mae").recommended == result.under("mae").recommended
+    assert copy.fit("poisson").predict(sales(5)) == pytest.approx(
+        result.fit("poisson").predict(sales(5))
+    )

@@ -173,7 +173,7 @@ def fitted_pipeline(run: Run, name: str, skipped: Mapping[str, str]) -> TablePip
     if candidate.name in skipped:
         raise NotApplicableError(f"'{name}' does not apply: {skipped[candidate.name]}.")
     dataset, options, experiment = run.dataset, run.options, run.experiment
-    model = LINEAR.name if experiment.recipe.learner is LINEAR else options.model
+    model = LINEAR.name if experiment.recipe.learner == LINEAR else options.model
     # The encoder gives the inputs their form, since it knows which are dates and scales them after.
     encoder = TableEncoder(dataset.readers, replace(experiment.encoder, form=candidate.form))
     regressor = TargetRegressor(

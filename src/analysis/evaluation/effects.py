@@ -67,7 +67,7 @@ class Effects:
         self.columns = self.encoder.filled(experiment.sample.inputs)
         [(_, self._fitted, self._scores)] = self._fits.scores(inputs)
         # Any other model, or the median, has no formula for its intervals, and is refitted.
-        self.refitted = experiment.recipe.learner is not LINEAR or candidate.loss.aim != "mean"
+        self.refitted = experiment.recipe.learner != LINEAR or candidate.loss.aim != "mean"
 
     @cached_property
     def all(self) -> list[Effect]:

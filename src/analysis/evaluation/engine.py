@@ -60,7 +60,7 @@ class Experiment:
             )
         self.splits = splits = splits or plan_splits(dataset, options, learner.memorises, width)
         # Other learners keep identical rows together in their own folds.
-        grouped = splits.kind == "group" or (splits.kind == "distinct" and learner is LINEAR)
+        grouped = splits.kind == "group" or (splits.kind == "distinct" and learner == LINEAR)
         groups, times = (splits.keys if wanted else None for wanted in (grouped, splits.windows))
         self.sample = weighed_sample(
             columns,
@@ -71,7 +71,7 @@ class Experiment:
             times=times,
             positions=columns.rows,
         )
-        if not isinstance(options.model, str) and learner is not LINEAR:
+        if not isinstance(options.model, str) and learner != LINEAR:
             self.encoder.by_name = not self._can_fit(by_name=False) and self._can_fit(by_name=True)
 
     def __sizeof__(self) -> int:
@@ -92,7 +92,7 @@ class Experiment:
         """Those named. By default a linear model tries each that changes any input."""
         if options.inputs:
             return [FORMS[name] for name in options.inputs]
-        if options.candidates or options.scaler != "none" or self.recipe.learner is not LINEAR:
+        if options.candidates or options.scaler != "none" or self.recipe.learner != LINEAR:
             return [PLAIN]
         numbers = self.sample.inputs.numbers.values()
         bends = any(((v > np.fmin.reduce(v)) & (v < np.fmax.reduce(v))).any() for v in numbers)
@@ -115,7 +115,7 @@ class Experiment:
         for form, members in by_form(candidates).items():
             encoder = replace(self.encoder, form=form)
             inputs = encoder.fit_transform(train)
-            linear = self.recipe.learner == LINEAR  # A worker has a copy.
+            linear = self.recipe.learner == LINEAR
             known = replace(train, inputs=inputs.stored_centred() if linear else inputs)
             new = replace(test, inputs=encoder.transform(test.inputs))
             yield known, new, self.recipe.fit(known, members)
@@ -125,7 +125,7 @@ class Experiment:
     ) -> Iterator[Any]:
         """`function(self, index, *shared)` for each index below `count`. Each makes `fits`."""
         learner = self.recipe.learner
-        heavy = learner is not LINEAR
+        heavy = learner != LINEAR
         if learner.holds_interpreter:  # Processes take a second or two to start.
             heavy = count * fits * (1 + self._cells / 50_000) > 60
         jobs = self.jobs or default_jobs(self._cells, fits, heavy)

@@ -83,7 +83,7 @@ class Run:
     def narrowed(self, ranking: Ranking) -> "Run":
         """For a check that fits again: with no pair, and under a slow model only the contenders."""
         run = replace(self, baseline=None, focus=None)
-        if self.experiment.recipe.learner is LINEAR:
+        if self.experiment.recipe.learner == LINEAR:
             return run
         # The best by MAE are those that a few large misses would hold back.
         typical = replace(ranking, metric=METRICS["mae"]).ranked

@@ -30,6 +30,9 @@ class Metric:
     # For a reader who knows no statistics.
     spoken: str = "another measure of error"
 
+    def __reduce__(self) -> tuple[Callable[[str], "Metric"], tuple[str]]:
+        return _named, (self.name,)
+
     @property
     def label(self) -> str:
         return self.name.upper() if len(self.name) <= 5 else self.name
@@ -43,6 +46,10 @@ class Metric:
 
     def score(self, row_errors: np.ndarray) -> float:
         return float(np.sqrt(row_errors.mean()) if self.root else row_errors.mean())
+
+
+def _named(name: str) -> Metric:
+    return METRICS[name]
 
 
 def _mean(rows: Sample) -> float:
