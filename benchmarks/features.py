@@ -15,7 +15,7 @@ from benchmarks import tables
 from benchmarks.timing import Row, medians
 
 ROWS = 10_000
-FEW = ["--candidates", "log+smearing", "--splits", "4"]
+FEW = ["--candidates", "log+smearing", "--splits", "2"]
 COMMANDS = [
     ["compare"],
     ["compare", "--weight", "x1"],

@@ -26,9 +26,9 @@ def measure() -> Iterator[Row]:
     as_saved = pd.read_csv(ROOT / "data/diamonds.csv").rename(columns={"y": "width", "price": "y"})
     yield Row("Diamonds as saved, all remedies and forms", *race(as_saved, 1), 10, True)
     for count in (12, 20):
-        times = race(tables.categorical(30_000, count, 100), 1, is_sparse=True, splits=6)
+        times = race(tables.categorical(30_000, count, 100), 1, is_sparse=True, splits=4)
         yield Row(f"{count} categories of 100 levels, against sparse fits", *times, 1)
-    times = race(tables.numeric(10_000, 500), 1, metric="mae", inputs="plain", splits=6)
+    times = race(tables.numeric(10_000, 500), 1, metric="mae", inputs="plain", splits=4)
     yield Row("500 columns by MAE, against least squares for each transform", *times, 2)
 
 
