@@ -133,8 +133,8 @@ def test_new_code_a_new_library_or_a_new_setting_runs_the_chapter(made):
     made.ran()
     before = number(made.value("a"))
     with (made.package / "analysis/models/metrics.py").open("a", encoding="utf-8") as source:
-        source.write("import dataclasses\ntripled = lambda mean: 3 * mean**0.5\n")
-        source.write("METRICS['rmse'] = dataclasses.replace(METRICS['rmse'], finish=tripled)\n")
+        source.write("import dataclasses\ntripled = lambda y, p: 9 * (y - p) ** 2\n")
+        source.write("METRICS['rmse'] = dataclasses.replace(METRICS['rmse'], errors=tripled)\n")
     assert made.ran() == {"a"}
     assert number(made.value("a")) == pytest.approx(3 * before, rel=1e-3)
 
