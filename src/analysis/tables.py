@@ -246,7 +246,7 @@ def _values(reader: ColumnReader, column: pd.Series) -> str:
     ends = column.min(), column.max()
     if column.isna().all():
         return "none"
-    if reader.kind == "date" and reader.date_form not in TIMES:
+    if reader.counts_days:
         return " to ".join(str(np.datetime64(int(end // 1), "D")) for end in ends)
     years = ends[0] >= 1000 and ends[1] <= 2100
     return " to ".join(f"{end:.0f}" if years else brief(end) for end in ends)

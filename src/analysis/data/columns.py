@@ -46,6 +46,11 @@ class ColumnReader:
     # For new rows that give a percentage as a fraction, or the other way round.
     factor: float = 1.0
 
+    @property
+    def counts_days(self) -> bool:
+        """Whether it reads dates, and not times of day or durations."""
+        return self.kind == "date" and self.date_form not in dates.TIMES
+
     def read(self, cells: pd.Series, known: Collection[str] | None = None) -> Reading:
         """`known` is given for new rows: the levels of the training rows, or a flag's 0 and 1."""
         if self.kind == "category":

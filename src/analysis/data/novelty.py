@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from analysis.data.columns import ColumnReader
-from analysis.data.dates import TIMES
 from analysis.data.header import find_column
 from analysis.data.notes import cell_findings
 from analysis.errors import InputError
@@ -64,7 +63,7 @@ class Seen:
                     cells=cells[rows],
                     span=span,
                     is_level=is_level,
-                    dated=reader.kind == "date" and reader.date_form not in TIMES,
+                    dated=reader.counts_days,
                     severity="advice" if code == "gap" else "note",
                 )
 

@@ -8,7 +8,6 @@ import pandas as pd
 
 from analysis.data import screening
 from analysis.data.columns import ColumnReader
-from analysis.data.dates import TIMES
 
 _SUBJECT = re.compile(
     r"(subject|subj|patient|participant|person|individual|respondent|customer|client|user|member|"
@@ -75,7 +74,7 @@ def _time_columns(frame: pd.DataFrame, readers: Mapping[str, ColumnReader]) -> l
     """
     dates, clocks = [], []
     for name, reader in readers.items():
-        if reader.kind == "date" and reader.date_form not in TIMES and not _OTHER_DATE.search(name):
+        if reader.counts_days and not _OTHER_DATE.search(name):
             dates.append(name)
         elif reader.kind == "number" and (_CLOCK.fullmatch(name) or _CALENDAR.fullmatch(name)):
             values = frame[name].dropna().to_numpy()

@@ -5,7 +5,6 @@ import pandas as pd
 from analysis.data import screening
 from analysis.data.cells import filled_text
 from analysis.data.columns import ColumnReader
-from analysis.data.dates import TIMES
 from analysis.data.header import match_column
 from analysis.data.numbers import split_numbers
 from analysis.data.rows import RawTable
@@ -39,7 +38,7 @@ def find_target(table: RawTable, target: str | None) -> str:
 
 
 def check_numeric_target(cells: pd.Series, values: pd.Series, reader: ColumnReader) -> None:
-    if reader.kind == "date" and reader.date_form not in TIMES:
+    if reader.counts_days:
         raise InputError(f"The target {quoted(reader.name)} is not numeric: it holds dates.")
     if not values.hasnans:
         return

@@ -10,7 +10,6 @@ import pandas as pd
 
 from analysis.data import limits
 from analysis.data.dataset import Dataset
-from analysis.data.dates import TIMES
 from analysis.errors import InputError
 from analysis.evaluation.parallel import default_jobs, run_tasks
 from analysis.evaluation.scores import CONSTANT, Scores, rounding_noise
@@ -42,7 +41,7 @@ class Experiment:
     ) -> None:
         learner = LINEAR if is_least_squares(options.model) else Learner.of(options.model)
         self.recipe = Recipe(learner, options.clip, options.seed)
-        dates = (r.name for r in dataset.readers if r.kind == "date" and r.date_form not in TIMES)
+        dates = (r.name for r in dataset.readers if r.counts_days)
         self.encoder = Encoder(
             options.scaler, learner.penalised, dataset.pool_rare, dates=(*dates,)
         )

@@ -19,6 +19,12 @@ def ink(result: Comparison, name: str) -> str:
     return result.candidate(name).remedy.colour
 
 
+def drawn_points(count: int) -> tuple[np.ndarray, dict[str, float]]:
+    """Which of so many points a scatter plot shows, and their size and opacity."""
+    rows = np.linspace(0, count - 1, min(count, DRAWN_POINTS)).astype(int)
+    return rows, {"s": 5, "alpha": 0.25} if count > 1000 else {"s": 10, "alpha": 0.55}
+
+
 def scored_pair(result: Comparison) -> list[str]:
     return [n for n in (result.baseline, result.focus) if not result.obstacle(n)] or [BASELINE]
 
@@ -74,10 +80,8 @@ def fits(result: Comparison) -> Picture:
     """The pair's actual values and residuals against their predictions, on the first split."""
     holdout, names, unit = result.diagnostics.holdout, scored_pair(result), result.dataset.unit
     figure, grid = panels(2, len(names), 4.0, sharex=True, sharey="row", squeeze=False)
-    count = len(holdout.actual)
-    rows = np.linspace(0, count - 1, min(count, DRAWN_POINTS)).astype(int)
+    rows, dots = drawn_points(len(holdout.actual))
     actual = holdout.actual[rows]
-    dots = {"s": 5 if count > 1000 else 10, "alpha": 0.25 if count > 1000 else 0.55}
     for (top, bottom), name in zip(grid.T, names, strict=True):
         predicted = holdout.predicted[name][rows]
         for axes, values in ((top, actual), (bottom, actual - predicted)):

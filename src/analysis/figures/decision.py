@@ -5,9 +5,8 @@ import textwrap
 import numpy as np
 
 from analysis.comparison import Comparison
-from analysis.data.dates import TIMES
 from analysis.figures import style
-from analysis.figures.dataset import DRAWN_POINTS
+from analysis.figures.dataset import drawn_points
 from analysis.figures.style import Picture, drawing, panels
 from analysis.reporting.effects import subject
 
@@ -60,7 +59,7 @@ def curves(result: Comparison, candidate: str | None = None) -> Picture:
     for axes, (name, points) in zip(grid.flat, found.items(), strict=False):
         x = np.array([point.step.after.plus for point in points])
         middle, low, high = np.transpose([point.base + point.amounts for point in points])
-        if readers[name].kind == "date" and readers[name].date_form not in TIMES:
+        if readers[name].counts_days:
             x = 1970 + x / 365.2425
         axes.fill_between(x, low, high, color=INK, alpha=0.18, linewidth=0)
         axes.plot(x, middle, color=INK)
@@ -79,9 +78,8 @@ def accuracy(result: Comparison) -> Picture:
     actual values inside its 90% ranges.
     """
     actual, predicted = result.diagnostics.first_split(result.recommended)
-    rows = np.linspace(0, len(actual) - 1, min(len(actual), DRAWN_POINTS)).astype(int)
+    rows, dots = drawn_points(len(actual))
     figure, (left, right) = panels(1, 2, 2.7)
-    dots = {"s": 5, "alpha": 0.25} if len(rows) > 1000 else {"s": 10, "alpha": 0.55}
     left.scatter(predicted[rows], actual[rows], color=INK, lw=0, rasterized=True, **dots)
     left.axline((np.median(predicted),) * 2, slope=1, color=style.INK, linewidth=0.7)
     unit = result.dataset.unit

@@ -32,11 +32,11 @@ class Sandwich:
         inverse = self._solve(np.eye(linear.rank + 1))
         parts = (linear.coordinates(design.take(p)) for p in chunks(linear.rank, design.rows))
         reach = np.concatenate([(part * (inverse @ part)).sum(axis=0) for part in parts])
-        self._spare = np.clip(1 - linear.weighted(self._curvature) * reach, 1e-9, 1)
-        self._dispersion = (residuals**2).sum() / (self._curvature * self._spare).sum()
+        spare = np.clip(1 - linear.weighted(self._curvature) * reach, 1e-9, 1)
+        self._dispersion = (residuals**2).sum() / (self._curvature * spare).sum()
         # A row that is fitted exactly, as a level's only row is, shows nothing of its own noise.
         usual = np.sqrt(self._dispersion * self._curvature)
-        self._residuals = np.where(self._spare > 1e-6, residuals / np.sqrt(self._spare), usual)
+        self._residuals = np.where(spare > 1e-6, residuals / np.sqrt(spare), usual)
         self._freedom = design.rows - linear.rank - 1
 
     def margin(self, gradient: np.ndarray) -> float:

@@ -171,16 +171,15 @@ class EstimatorTrainer(Trainer):
             return rows.y - fitted, rows.weights
         folds = rows.folds(self.seed, 2 if self._standardised else FOLDS)
         folds = folds[-1:] if self._standardised and len(rows.y) >= ONE_HALF_ROWS else folds
+        whole = _mean_square(model, rows) if self._standardised else None
         parts = []
         for train, test in ((rows.take(a), rows.take(b)) for a, b in folds):
             fit = self._fit(train, SQUARED)
+            residuals = test.y - fit.scores(test.inputs)
             # A tree on half of the rows is coarser, by about as much on its own rows as on others.
-            whole, part = (own.y - m.scores(own.inputs) for m, own in ((model, rows), (fit, train)))
-            sizes = weighted.mean(whole**2, rows.weights), weighted.mean(part**2, train.weights)
-            finer = (
-                (sizes[0] / sizes[1]) ** 0.5 if self._standardised and sizes[0] < sizes[1] else 1
-            )
-            parts.append(finer * (test.y - fit.scores(test.inputs)))
+            if whole is not None and whole < (part := _mean_square(fit, train)):
+                residuals *= (whole / part) ** 0.5
+            parts.append(residuals)
         tested = np.concatenate([test for _, test in folds])
         return np.concatenate(parts), weighted.part(rows.weights, tested)
 
@@ -201,6 +200,10 @@ class EstimatorTrainer(Trainer):
         with _QUIET if self._standardised else nullcontext():
             estimator = estimator.fit(rows.inputs, rows.y, **given)
         return Fitted(estimator, level, spread, loss.link)
+
+
+def _mean_square(fit: Fitted, rows: Sample) -> float:
+    return weighted.mean((rows.y - fit.scores(rows.inputs)) ** 2, rows.weights)
 
 
 def _last_step(estimator: Any) -> Any:

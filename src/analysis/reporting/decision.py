@@ -40,10 +40,7 @@ def model_words(candidate: Candidate, model: str) -> str:
     traits = [trait for trait in traits if trait]
     kind = _MODELS.get(model, "regression" if model in ("ridge", "lasso") else "custom model")
     kind = f"straight-line {kind}" if model == "linear" and not traits else kind
-    return (
-        f"{'an' if kind[0].lower() in 'aeiou' else 'a'} {kind}"
-        + f" that {listed(traits)}" * bool(traits)
-    )
+    return f"a {kind}" + f" that {listed(traits)}" * bool(traits)
 
 
 def miss(ranking: Ranking, name: str) -> tuple[str, str]:
@@ -136,7 +133,7 @@ def _risk(found: Finding) -> str:
             cases = "later periods" if found.option == "order_by" else f"new values of {columns}"
             cases = "new subjects" if found.columns[0] == SAME_INPUTS else cases
             rise = (
-                f"errors were {about(the.after / (the.before or np.nan))} times as large"
+                f"errors were {about(the.after / the.before)} times as large"
                 if the.rises and the.before
                 else "another model did better"
             )

@@ -10,11 +10,11 @@ CAVEAT = (
     "These are associations in this table, with the other inputs held fixed. They need not be what "
     "would happen if you changed an input."
 )
-# Each kind of step on its own, and with its input's name.
+# Each kind of step on its own, and with its input's name and its size.
 _STEPS = {
     "one": ("one more", "One more {}"),
     "tenth": ("10% more", "10% more {}"),
-    "spread": ("one standard deviation more", "{} higher by one standard deviation"),
+    "spread": ("one standard deviation more", "{} higher by {}"),
     "grade": ("one grade up", "{} one grade up"),
     "hour": ("one hour more", "One hour more of {}"),
     "week": ("one week later", "{} one week later"),
@@ -39,9 +39,7 @@ def subject(step: Step, limit: int = 200) -> str:
     name = shortened(step.input, limit)
     if step.levels:
         return f"{name} ({step_text(step).replace(' against ', ' instead of ', 1)})"
-    if step.kind == "spread":
-        return f"{name} higher by {about(step.after.plus)}"
-    return _STEPS[step.kind][1].format(name)
+    return _STEPS[step.kind][1].format(name, about(step.after.plus))
 
 
 def sentence(effect: Effect, unit: str) -> str:
