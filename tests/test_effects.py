@@ -278,3 +278,15 @@ def test_a_small_tables_measurements_are_not_counts():
     frame = sales(25).assign(area=lambda f: (10 * f.area).round(), age=np.arange(25) * 7 % 5)
     steps = compare(frame, "price", splits=2).effects("log").set_index("input").step
     assert (steps["area"], steps["age"]) == ("10% more", "one more")
+
+
+def test_raw_with_and_without_a_harmful_scaler_are_explained_apart():
+    x = np.random.default_rng(0).lognormal(0, 1, 300)
+    frame = pd.DataFrame({"x": x, "y": 5 + 2 * x + np.random.default_rng(1).normal(0, 0.5, 300)})
+    result = compare(frame, "y", scaler="log", candidates=["raw"], splits=3)
+    for name in (None, "raw"):
+        model = result.fit(name)
+        change = model.predict(frame.assign(x=1.1 * x)) - model.predict(frame)
+        assert result.effects(name).effect[0] == pytest.approx(
+            np.median(change) if name else change.mean()
+        )

@@ -73,7 +73,7 @@ class Comparison:
         scored = self.candidates | {n: c for n, c in run.pair.items() if not self.obstacle(n)}
         self.diagnostics = Diagnostics(run, list(scored.values()))
         self._views: dict[tuple[str | None, ...], Comparison] = {}
-        self._explanations: dict[str, Explanation] = {}
+        self._explanations: dict[tuple[str, str], Explanation] = {}
         self.baseline = run.baseline or BASELINE
         usual = [BASELINE] if self.baseline == "log1p" else ["log1p", "asinh", *self.ranked]
         others = (name for name in usual if name != self.baseline)
@@ -173,10 +173,10 @@ class Comparison:
         """What each input is worth to the pick, or to the candidate named, in sentences."""
         from analysis.explanation import Explanation
 
-        name = self.candidate(candidate or self.recommended).name
-        if name not in self._explanations:
-            self._explanations[name] = Explanation(self._fitting(candidate), self.candidate(name))
-        return self._explanations[name]
+        run, chosen = self._fitting(candidate), self.candidate(candidate or self.recommended)
+        if (key := (chosen.name, run.options.scaler)) not in self._explanations:
+            self._explanations[key] = Explanation(run, chosen)
+        return self._explanations[key]
 
     def effects(self, candidate: str | None = None) -> pd.DataFrame:
         """`explain` as a table: one row per input or level, largest first."""
