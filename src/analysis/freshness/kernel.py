@@ -1,5 +1,6 @@
 """How a book's kernels start. A book's `_environment` file tells Jupyter to use the provisioner."""
 
+import gc
 import re
 from functools import partial
 from typing import Any
@@ -34,6 +35,8 @@ def load_ipython_extension(shell: Any) -> None:
     if chapter is None:
         return
     root = quarto.book_root()
+    # The libraries' many objects last as long as the kernel, so the collector need not visit them.
+    gc.disable()
     WATCH.record = record_of(chapter.resolve(), root)
     WATCH.record.parent.mkdir(parents=True, exist_ok=True)
     sources = quarto.with_includes(chapter.resolve(), root)
@@ -47,6 +50,9 @@ def load_ipython_extension(shell: Any) -> None:
         WATCH.need(Need("source", str(path)))
 
     def before(cell: Any) -> None:
+        if not gc.get_freeze_count():
+            gc.freeze()
+            gc.enable()
         WATCH.pause(_QUARTOS_OWN in cell.raw_cell)
         if "parameters" in "".join(re.findall(r"^#\|.*", cell.raw_cell, re.MULTILINE)):
             WATCH.need(Need("unknown", "it takes parameters"))
