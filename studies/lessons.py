@@ -58,10 +58,9 @@ def diamond_gains() -> pd.DataFrame:
     """RMSE gains with and without the dirty rows, under each cap."""
     rules, names, gains = spec("diamonds")["cleaning"], ["log1p", "gamma", "poisson"], {}
     for state, cleaning in {"clean": rules, "dirty": rules[:1]}.items():
+        table = compare(DATA / "diamonds.yml", spec={"cleaning": cleaning}, candidates=["raw"])
         for cap in ("range", "wide"):
-            found = compare(
-                DATA / "diamonds.yml", spec={"cleaning": cleaning}, clip=cap, candidates=names
-            )
+            found = table.rerun(clip=cap, candidates=names)
             gains[state, cap] = {name: found.gain(name).percent for name in names}
     return pd.DataFrame(gains).T
 

@@ -38,8 +38,9 @@ class Learner:
             return LEARNERS[check_choice("model", model, LEARNERS)]
         final = model.steps[-1][1] if hasattr(model, "steps") else model
         rigid = type(final).__module__.startswith(("sklearn.linear_model", "sklearn.dummy"))
+        ranks = type(model).__module__.startswith(("sklearn.tree", "sklearn.ensemble._forest"))
         trainer = partial(EstimatorTrainer, partial(_clone, model), standardised=False)
-        return cls(type(model).__name__, trainer, memorises=not rigid)
+        return cls(type(model).__name__, trainer, memorises=not rigid, ranks_inputs=ranks)
 
 
 LINEAR = Learner("linear", LinearTrainer, (SQUARED, *LOSSES))

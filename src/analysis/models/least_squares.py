@@ -72,7 +72,7 @@ class LeastSquares:
         return float(np.dot(self.weighted(first), second))
 
     def mean(self, values: np.ndarray) -> float:
-        return float(self.weighted(values).mean())
+        return float(self.weighted(values).sum()) / len(values)
 
     def project(self, values: np.ndarray) -> np.ndarray:
         """The coordinates of centred values."""
@@ -99,7 +99,7 @@ class LeastSquares:
 
         It takes a vector, or a matrix with one in each column.
         """
-        from scipy.linalg import lu_factor, lu_solve
+        from scipy.linalg import lapack
 
         weights, full = self.weighted(weights), np.empty((self.rank + 1, self.rank + 1))
         full[1:, 1:] = self._design.gram(weights)[self._kept][:, self._kept]
@@ -108,11 +108,11 @@ class LeastSquares:
         full *= scale * scale[:, None]
         # The small ridge keeps the matrix invertible when a category's weights all vanish.
         np.fill_diagonal(full, 1 + 1e-13)
-        factors = lu_factor(full.T, overwrite_a=True, check_finite=False)
+        factors = lapack.dgetrf(full.T, overwrite_a=True)[:2]
 
         def solve(values: np.ndarray) -> np.ndarray:
             own = np.concatenate([values[:1], self._root.T @ values[1:]])
-            own = (lu_solve(factors, (own.T * scale).T, check_finite=False).T * scale).T
+            own = (lapack.dgetrs(*factors, (own.T * scale).T)[0].T * scale).T
             return np.concatenate([own[:1], self._root @ own[1:]])
 
         return solve

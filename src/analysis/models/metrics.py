@@ -45,7 +45,8 @@ class Metric:
         return errors if test.case_weights is None else errors * test.case_weights
 
     def score(self, row_errors: np.ndarray) -> float:
-        return float(np.sqrt(row_errors.mean()) if self.root else row_errors.mean())
+        mean = weighted.mean(row_errors, None)
+        return float(np.sqrt(mean)) if self.root else mean
 
 
 def _named(name: str) -> Metric:
