@@ -97,10 +97,10 @@ def header_position(rows: Sequence[Row], target: str | None) -> int:
     return max(above_data, key=filled.__getitem__)
 
 
-def check_repeated_headers(raw: pd.DataFrame, unreadable: pd.Series | None) -> None:
+def check_repeated_headers(raw: pd.DataFrame, unreadable: pd.Series) -> None:
     """Files pasted together repeat their header, which does harm only if its order changes."""
     header = [folded(name) for name in raw]
-    for row in () if unreadable is None else unreadable.index[:100]:
+    for row in unreadable.index[:100]:
         cells = [folded(cell) for cell in raw.loc[row]]
         if cells != header and sorted(cells) == sorted(header):
             raise InputError(

@@ -60,25 +60,9 @@ def choose_readers(
     written: dict[str, numbers.NumberParts] = {}
     for name, cells in frame.items():
         kind = fixed.get(name)
-        if kind == "category" or (kind is None and isinstance(cells.dtype, pd.CategoricalDtype)):
-            readers[name] = ColumnReader(name, "category")
+        if reader := _evident_reader(name, cells, kind, options):
+            readers[name] = reader
             continue
-        if types.is_datetime64_any_dtype(cells):
-            readers[name] = ColumnReader(name, "date")
-            continue
-        if is_numeric(cells) and options.date_format and _are_date_codes(cells, options):
-            readers[name] = ColumnReader(name, "date", date_form=options.date_format)
-            continue
-        if types.is_timedelta64_dtype(cells):
-            readers[name] = ColumnReader(name, "date", date_form=dates.HOURS)
-            continue
-        if is_numeric(cells):
-            readers[name] = ColumnReader(name, "number")
-            continue
-        if kind is None and _holds_labels(cells):
-            readers[name] = ColumnReader(name, "category")
-            continue
-
         stored, text = stored_and_text(cells, "number")
         if len(text) > len(stored):
             form = (
@@ -112,6 +96,23 @@ def choose_readers(
             f"{quoted(name)}, which are written as {form}."
         )
     return {name: readers[name] for name in frame}
+
+
+def _evident_reader(
+    name: str, cells: pd.Series, kind: Kind | None, options: Options
+) -> ColumnReader | None:
+    """For a column whose text, if it has any, need not be taken apart."""
+    if kind == "category" or (kind is None and cells.dtype == "category"):
+        return ColumnReader(name, "category")
+    if types.is_datetime64_any_dtype(cells):
+        return ColumnReader(name, "date")
+    if types.is_timedelta64_dtype(cells):
+        return ColumnReader(name, "date", date_form=dates.HOURS)
+    if not is_numeric(cells):
+        return ColumnReader(name, "category") if kind is None and _holds_labels(cells) else None
+    if options.date_format and _are_date_codes(cells, options.date_format):
+        return ColumnReader(name, "date", date_form=options.date_format)
+    return ColumnReader(name, "number")
 
 
 def _alike(text: pd.Series) -> pd.Index:
@@ -156,12 +157,12 @@ def _shared_unit(
     return str(units.iloc[0])
 
 
-def _are_date_codes(cells: pd.Series, options: Options) -> bool:
+def _are_date_codes(cells: pd.Series, form: str) -> bool:
     """Whether stored numbers such as 20240131 are dates in the format that the user gave."""
     sample = spread_sample(cells.dropna(), 100)
     if sample.empty or not ((sample % 1 == 0) & (sample >= 100_000)).all():
         return False
-    return dates.fits(sample.astype("int64").astype(TEXT), str(options.date_format))
+    return dates.fits(sample.astype("int64").astype(TEXT), form)
 
 
 def _holds_labels(cells: pd.Series) -> bool:

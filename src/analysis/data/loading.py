@@ -48,19 +48,16 @@ def load_raw(
             path = locate(spec.source, path.parent)
         else:
             given = dict(keys or {})
-            least = {"version": VERSION, "title": path.stem} | (
-                {"target": target} if target else {}
-            )
+            least = {"version": VERSION, "title": path.stem}
+            least |= {"target": target} if target else {}
             source = {"file": path.name} | dict(given.pop("source", {}))
             spec = checked_spec(least | given | {"source": source}, "spec")
         chosen = {name: value for name, value in keywords.items() if value is not None}
         # A way of splitting replaces the spec's way, since the two cannot be combined.
         splitting = {"group", "order_by"}
         cleared = dict.fromkeys(splitting if splitting & set(chosen) else ())
-        options, target = (
-            Options.from_keywords(spec.options | cleared | chosen),
-            target or spec.target,
-        )
+        options = Options.from_keywords(spec.options | cleared | chosen)
+        target = target or spec.target
     if frame is not None:
         wanted = [target, options.group, options.order_by, *options.categorical]
         wanted += [options.weight, options.exposure]

@@ -200,8 +200,7 @@ def _proven_decimal(name: str, parts: NumberParts) -> str | None:
         raise InputError(
             f"{quoted(name)} mixes decimal marks: {_cited(parts, only_point.index[0])} and "
             f"{_cited(parts, only_comma.index[0])}. Correct the file, or say how to read a "
-            "value such "
-            "as 1,234 with --decimal . or --decimal ,"
+            "value such as 1,234 with --decimal . or --decimal ,"
         )
     return "." if len(only_point) else "," if len(only_comma) else None
 

@@ -67,24 +67,7 @@ def lacks_variation(column: pd.Series) -> str | None:
 def identifies_rows(name: str, column: pd.Series) -> str | None:
     """The code for why the column names rows instead of describing them, if it does."""
     if isinstance(column.dtype, pd.CategoricalDtype):
-        levels = column.cat.categories
-        if len(levels) <= max(10, column.count() / 2):
-            return None
-        sample = spread_sample(levels.to_series())
-        if sample.str.count(" ").mean() >= 3:
-            return "free-text"
-        # A long tail of rare places does not hide the few common ones.
-        counts = column.value_counts()
-        common = counts[counts >= max(5, len(column) / 20)].sum()
-        is_places = common >= len(column) / 4 and sample.str.len().mean() < 30
-        unread = not is_named_as_id(name) and sample.map(_VALUE_LIKE.match).notna().mean() > 0.8
-        return (
-            None
-            if is_places
-            else "unknown-form"
-            if unread and sample.str.len().mean() < 25
-            else "identifier"
-        )
+        return _labels_rows(name, column)
     values = column.to_numpy()
     if not is_whole(values[:100]):
         return None
@@ -100,3 +83,18 @@ def identifies_rows(name: str, column: pd.Series) -> str | None:
         if share > 0.5 if is_named_as_id(name) else share == 1 and name.lower() != "n":
             return "identifier"
     return None
+
+
+def _labels_rows(name: str, column: pd.Series) -> str | None:
+    levels = column.cat.categories
+    if len(levels) <= max(10, column.count() / 2):
+        return None
+    sample = spread_sample(levels.to_series())
+    if sample.str.count(" ").mean() >= 3:
+        return "free-text"
+    # A long tail of rare places does not hide the few common ones.
+    counts, length = column.value_counts(), sample.str.len().mean()
+    if counts[counts >= max(5, len(column) / 20)].sum() >= len(column) / 4 and length < 30:
+        return None
+    unread = not is_named_as_id(name) and sample.map(_VALUE_LIKE.match).notna().mean() > 0.8
+    return "unknown-form" if unread and length < 25 else "identifier"

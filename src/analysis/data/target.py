@@ -5,7 +5,8 @@ import pandas as pd
 from analysis.data import screening
 from analysis.data.cells import filled_text
 from analysis.data.columns import ColumnReader
-from analysis.data.header import match_column
+from analysis.data.gaps import check_words
+from analysis.data.header import check_repeated_headers, match_column
 from analysis.data.numbers import split_numbers
 from analysis.data.rows import RawTable
 from analysis.errors import InputError, hint
@@ -37,7 +38,22 @@ def find_target(table: RawTable, target: str | None) -> str:
     raise InputError(problem)
 
 
-def check_numeric_target(cells: pd.Series, values: pd.Series, reader: ColumnReader) -> None:
+def check_target(
+    raw: pd.DataFrame, frame: pd.DataFrame, reader: ColumnReader, words: pd.Series | None
+) -> None:
+    """`frame` is `raw` as it was read, and `words` are the target's cells that could not be."""
+    _check_numeric(raw[reader.name], frame[reader.name], reader)
+    if words is None or words.empty:
+        return
+    check_repeated_headers(raw, words)
+    # A row of units, a repeated header or a footnote has no numbers at all, and is no case.
+    others = frame.drop(columns=reader.name)
+    numbers = others.select_dtypes("number")
+    filled = (numbers if numbers.shape[1] else others).notna().mean(axis=1) >= 0.5
+    check_words(reader.name, words, frame.index[filled], is_target=True)
+
+
+def _check_numeric(cells: pd.Series, values: pd.Series, reader: ColumnReader) -> None:
     if reader.counts_days:
         raise InputError(f"The target {quoted(reader.name)} is not numeric: it holds dates.")
     if not values.hasnans:
