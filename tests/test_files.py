@@ -13,7 +13,7 @@ import pyarrow as pa
 import pytest
 from pyarrow import feather, parquet
 
-from analysis import InputError
+from analysis import InputError, read_table
 from analysis.data import limits
 from analysis.data.loading import load
 from analysis.data.repeats import repeated
@@ -274,12 +274,20 @@ def bomb(suffix):
     elif suffix == "feather":
         text = pa.chunked_array([pa.array([long] * 1000)] * 70)
         feather.write_feather(pa.table({"price": text}), output, compression="zstd")
+    elif suffix == "dta":
+        frame = pd.DataFrame({"price": 0.0, "t": pd.Series([long] * 5000, dtype=object)})
+        frame.to_stata(output, version=118)
     else:
         output.write(gzip.compress(b"x" * 50_000_000) * 60)
     return output.getvalue()
 
 
-@pytest.mark.parametrize("suffix", ["xlsx", "parquet", "feather", "csv.gz"])
+def test_a_stata_file_may_hold_long_texts(tmp_path):
+    CLEAN.assign(remark="x" * 3000).to_stata(tmp_path / "t.dta", version=118, write_index=False)
+    assert read_table(tmp_path / "t.dta")["remark"].str.len().tolist() == [3000] * len(CLEAN)
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "parquet", "feather", "dta", "csv.gz"])
 def test_a_small_file_that_expands_hugely_is_refused_under_a_2_gb_cap(tmp_path, suffix):
     (tmp_path / f"t.{suffix}").write_bytes(bomb(suffix))
     script = "import resource as r; r.setrlimit(r.RLIMIT_DATA, (2 * 10**9,) * 2); "

@@ -1,6 +1,6 @@
 """Opening a packed file in a process whose memory is capped.
 
-A small workbook or Feather file can expand to gigabytes inside a compiled reader, which then
+A small workbook, Feather or Stata file can expand to gigabytes inside its reader, which then
 aborts. This file runs as a script, so it imports nothing of skewlab's.
 """
 
@@ -65,6 +65,12 @@ def feather_size(content: bytes) -> Iterator[int]:
     from pyarrow import BufferReader, feather
 
     yield feather.read_table(BufferReader(content), use_threads=False).nbytes
+
+
+def stata_size(content: bytes) -> Iterator[int]:
+    import pandas as pd
+
+    yield int(pd.read_stata(io.BytesIO(content)).memory_usage(deep=True).sum())
 
 
 if __name__ == "__main__":

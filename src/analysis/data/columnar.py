@@ -16,7 +16,7 @@ from analysis.errors import InputError
 def read_columnar(name: str, content: bytes, kind: str) -> pd.DataFrame:
     try:
         if kind == "stata":
-            return _stata(content)
+            return _stata(name, content)
         table = _parquet(name, content) if kind == "parquet" else _feather(name, content)
         frame = from_arrow(table)
     except InputError:
@@ -61,8 +61,10 @@ def _parquet(name: str, content: bytes) -> pa.Table:
     return file.read().cast(schema)
 
 
-def _stata(content: bytes) -> pd.DataFrame:
+def _stata(name: str, content: bytes) -> pd.DataFrame:
     """A column is a category only if each of its values has a label."""
+    if b"<strls>GSO" in content:  # Any number of cells can point to one long text.
+        _check_unpacked(name, content, "stata_size")
     frame = pd.read_stata(io.BytesIO(content))
     labelled = frame.select_dtypes("category")
     if partly := [
@@ -75,10 +77,14 @@ def _stata(content: bytes) -> pd.DataFrame:
 def _feather(name: str, content: bytes) -> pa.Table:
     from pyarrow import feather
 
-    sizes, whole = run_capped("feather_size", content)
+    _check_unpacked(name, content, "feather_size")
+    return feather.read_table(pa.BufferReader(content))
+
+
+def _check_unpacked(name: str, content: bytes, task: str) -> None:
+    sizes, whole = run_capped(task, content)
     if not whole or sizes[0] > limits.most_unpacked(len(content)):
         raise limits.too_large_unpacked(name)
-    return feather.read_table(pa.BufferReader(content))
 
 
 def _spelled_out(columns: Iterable[pa.Array]) -> Iterator[int]:
