@@ -71,6 +71,15 @@ def test_each_warning_is_on_its_row(predict):
     assert "unreadable value 'big'" in notes[4] and "'town' has a gap" in notes[4]
 
 
+def test_a_total_or_a_remark_at_the_foot_gets_no_prediction(predict):
+    cases = ["Total,80,5,north", "Elm St,90,7,", "14,,,"]
+    footers = ["Grand total:,17000,,", "Source: county records,,,"]
+    rows = predict("\n".join(["name,area,age,town", *cases, *footers]))[1:]
+    assert [bool(row[4]) for row in rows] == [True] * 3 + [False] * 2
+    assert rows[-1] == [*footers[1].split(","), "", "", "", rows[-2][-1]]
+    assert rows[-1][-1].startswith("no prediction")
+
+
 def test_a_file_saved_another_way_gets_the_same_prices(predict):
     [_, plain] = predict("area,age,town\n80.5,5,león\n")
     [_, german] = predict("Export\n\ntown;age;area\nLeón;5;80,5\n", encoding="cp1252")

@@ -3,12 +3,15 @@
 import codecs
 import warnings
 
+import numpy as np
 import pandas as pd
 
+from analysis.data.columns import ColumnReader
 from analysis.data.header import unique_names
 from analysis.data.new_files import own_readers
 from analysis.data.novelty import Seen, read_complete, read_rows
 from analysis.data.rows import RawTable, as_text
+from analysis.data.totals import EDGE, is_footer
 from analysis.errors import ClippedPredictionWarning, InputError
 from analysis.evaluation.run import Run
 from analysis.findings import Finding, finding
@@ -28,13 +31,7 @@ def predicted(
     amounts = [model.exposure] if model.exposure else []
     seen = encoder.seen_ | {r.name: Seen.of(run.dataset.frame[r.name]) for r in amounts}
     readers, reading = own_readers(new, [*encoder.readers, *amounts], seen, run.options)
-    exposure = None
-    if model.exposure:
-        exposure = read_complete(frame, readers[-1], "is the exposure")
-        if len(rows := exposure.index[exposure < 0]):
-            raise InputError(
-                f"The exposure {quoted(model.exposure.name)} is negative in row {rows[0]}."
-            )
+    exposure = _exposure(frame, readers[-1]) if amounts else None
     if not regressor.calibration_.supports(level):
         raise InputError(f"The table has too few rows for ranges at {level:g}. Lower --level.")
     columns, findings = read_rows(frame, readers, seen)
@@ -42,34 +39,44 @@ def predicted(
     for side, cap, places in regressor.bounds_.exceeded(regressor.uncapped(inputs)):
         findings.append(finding("capped", rows=frame.index[places], side=side, cap=cap))
     with warnings.catch_warnings(action="ignore", category=ClippedPredictionWarning):
-        values = (
-            regressor.predict(inputs, exposure),
-            *regressor.predict_interval(inputs, level, exposure).T,
-        )
+        values = regressor.predict(inputs, exposure)
+        low, high = regressor.predict_interval(inputs, level, exposure).T
+    texts = _row_warnings(findings).reindex(frame.index, fill_value="")
+    added = pd.DataFrame(dict(zip(ADDED, (values, low, high, texts), strict=True)), frame.index)
+    levels = {level for past in seen.values() for level in past.levels}
+    for row in frame.index[-EDGE:]:
+        if texts[row] and is_footer(frame.loc[row], levels):
+            added.loc[row] = [np.nan] * 3 + ["no prediction: this is a total or a remark"]
+    return added, [*new.findings, *reading]
+
+
+def _exposure(frame: pd.DataFrame, reader: ColumnReader) -> pd.Series:
+    exposure = read_complete(frame, reader, "is the exposure")
+    if len(rows := exposure.index[exposure < 0]):
+        raise InputError(f"The exposure {quoted(reader.name)} is negative in row {rows[0]}.")
+    return exposure
+
+
+def _row_warnings(findings: list[Finding]) -> pd.Series:
     notes: dict[int, list[str]] = {}
     for found in findings:
         for row, text in zip(found.rows, row_notes(found), strict=True):
             notes.setdefault(row, []).append(text)
-    texts = pd.Series({row: "; ".join(own) for row, own in notes.items()}, dtype=object)
-    added = (*values, texts.reindex(frame.index, fill_value=""))
-    return pd.DataFrame(dict(zip(ADDED, added, strict=True)), frame.index), [
-        *new.findings,
-        *reading,
-    ]
+    return pd.Series({row: "; ".join(own) for row, own in notes.items()}, dtype=object)
 
 
 def with_own_cells(new: RawTable, added: pd.DataFrame) -> tuple[bytes, list[str]]:
     """The CSV file, and the added columns' names: numbered, where the file has one already."""
-    own = new.frame.apply(
-        lambda cells: (
-            cells
-            if isinstance(cells.dtype, pd.StringDtype)
-            else cells.astype(object).map(as_text, na_action="ignore").astype(object)
-        )
-    )
+    own = new.frame.apply(_as_typed)
     names = unique_names([*own, *ADDED])[-len(ADDED) :]
     header = [*(new.labels.get(name, name) for name in own), *names]
     content = to_csv(pd.concat([own, added], axis=1).set_axis(header, axis=1))
     # Excel needs the mark to tell UTF-8. Those who saved UTF-8 without one get none.
     marked = new.encoding not in ("utf-8", "ascii") and not content.isascii()
     return codecs.BOM_UTF8 * marked + content, names
+
+
+def _as_typed(cells: pd.Series) -> pd.Series:
+    if isinstance(cells.dtype, pd.StringDtype):
+        return cells
+    return cells.astype(object).map(as_text, na_action="ignore").astype(object)

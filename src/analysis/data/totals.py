@@ -1,13 +1,13 @@
 """Rows that sum up other rows, and so are not cases."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from analysis.data.cells import TEXT
+from analysis.data.cells import TEXT, filled_text
 from analysis.data.columns import Reading
 
 _TOTAL = r"\b((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|suma|gesamt|ergebnis|overall)\b"
@@ -42,6 +42,14 @@ def total_rows(frame: pd.DataFrame, readings: Mapping[str, Reading], target: str
         found[last] = y[last] > 2 * np.median(y)
     found |= _margins(others, y, ~found & ~statistic, total)
     return found | (statistic & (bare | found[foot].any()))
+
+
+def is_footer(cells: pd.Series, levels: Collection[str]) -> bool:
+    """Whether a row with no target to check reads as a total, or as a remark below the table."""
+    text = filled_text(cells).str.lower()
+    is_remark = len(cells) > 2 and [*text.index] == [cells.index[0]] and " " in text.iloc[0]
+    words = text[~text.isin(levels)]
+    return bool(len(words) and (is_remark or words.str.fullmatch(rf"{_TOTAL}\W*").any()))
 
 
 class _Labels:
