@@ -57,10 +57,8 @@ class TableEncoder(TransformerMixin, BaseEstimator):
 
     def fit_clean(self, clean: pd.DataFrame, y: Any, weights: Any, exposure: Any) -> Any:
         """`fit_transform` for columns that have been read already. Curves are chosen by `y`."""
-        self.feature_names_in_, self.n_features_in_ = (
-            np.array(clean.columns, object),
-            clean.shape[1],
-        )
+        self.feature_names_in_ = np.array(clean.columns, object)
+        self.n_features_in_ = clean.shape[1]
         self.seen_ = {name: Seen.of(column) for name, column in clean.items()}
         self.encoder_ = replace(self.encoder)
         columns = Columns(clean)
@@ -120,12 +118,10 @@ class TablePipeline(Pipeline):
             column = _complete(X, reader, "orders or groups the rows")
             key = "groups" if self.group else "times"
             params[f"{last}__{key}"] = column.cat.codes if self.group else column
-        weights = (
-            {"sample_weight": _complete(X, self.weight, "is the weight")} if self.weight else {}
-        )
-        params |= {
-            f"{last}__{key}": values for key, values in (weights | self._exposure(X)).items()
-        }
+        amounts = self._exposure(X)
+        if self.weight:
+            amounts["sample_weight"] = _complete(X, self.weight, "is the weight")
+        params |= {f"{last}__{key}": values for key, values in amounts.items()}
         for key in ("sample_weight", "exposure"):
             params.setdefault(f"{first}__{key}", params.get(f"{last}__{key}"))
         return super().fit(X, y, **params)
@@ -182,18 +178,13 @@ def fitted_pipeline(run: Run, name: str, skipped: Mapping[str, str]) -> TablePip
         clip=options.clip,
         intervals=True,
         random_state=options.seed,
+        transforms=dict(run.transforms) or None,
     )
-    regressor.transforms, sample = dict(run.transforms) or None, experiment.sample
-    regressor.fit(
-        encoder.fit_clean(
-            dataset.frame[dataset.inputs], dataset.y, dataset.weights, dataset.exposure
-        ),
-        dataset.frame[dataset.target],
-        dataset.weights,
-        exposure=dataset.exposure,
-        groups=sample.groups,
-        times=sample.times,
-    )
+    frame, weights, exposure = dataset.frame, dataset.weights, dataset.exposure
+    inputs = encoder.fit_clean(frame[dataset.inputs], dataset.y, weights, exposure)
+    sample = experiment.sample
+    folds = {"groups": sample.groups, "times": sample.times}
+    regressor.fit(inputs, frame[dataset.target], weights, exposure=exposure, **folds)
     return TablePipeline(
         [("inputs", encoder), ("model", regressor)],
         group=None if sample.groups is None else dataset.splitter,

@@ -6,7 +6,6 @@ Those about one table take a `Comparison`; those across tables take a mapping fr
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from analysis.comparison import Comparison
@@ -28,6 +27,7 @@ from analysis.text import (
     amount,
     brief,
     change,
+    day,
     fixed,
     listed,
     share,
@@ -247,6 +247,6 @@ def _values(reader: ColumnReader, column: pd.Series) -> str:
     if column.isna().all():
         return "none"
     if reader.counts_days:
-        return " to ".join(str(np.datetime64(int(end // 1), "D")) for end in ends)
+        return " to ".join(map(day, ends))
     years = ends[0] >= 1000 and ends[1] <= 2100
     return " to ".join(f"{end:.0f}" if years else brief(end) for end in ends)

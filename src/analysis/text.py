@@ -4,6 +4,8 @@ import math
 import unicodedata
 from collections.abc import Iterable
 
+import numpy as np
+
 __all__ = ["amount", "brief", "change", "counted", "fixed", "listed", "share", "span"]
 NONE = "–"
 
@@ -74,6 +76,11 @@ def about(value: float, unit: str = "", digits: int = 2) -> str:
     text = text if not size or 1e-9 < size < 1e15 else f"{size:.{digits - 1}e}"
     is_sign = len(unit) == 1 and unicodedata.category(unit) == "Sc"
     return "−" * bool(value < 0 < size) + (unit + text if is_sign else f"{text} {unit}".strip())
+
+
+def day(days: float) -> str:
+    """A count of days since 1970, as a date."""
+    return str(np.datetime64(int(days // 1), "D"))
 
 
 def fixed(value: float | None, digits: int = 2) -> str:

@@ -26,26 +26,18 @@ def doubts(run: Run, ranking: Ranking) -> Iterator[Finding]:
     """Where the table cannot bear the question."""
     splits = run.experiment.splits
     rows = int(splits.keys.max()) + 1 if splits.kind == "distinct" else run.dataset.rows
+    small: dict[str, Any] = {"severity": "warning", "limit": SMALL_TABLE}
     if (worth := round(run.dataset.effective_rows)) < min(SMALL_TABLE, 0.9 * rows):
-        yield finding("uneven-weights", severity="warning", count=worth, limit=SMALL_TABLE)
+        yield finding("uneven-weights", count=worth, **small)
     elif rows < SMALL_TABLE:
-        yield finding(
-            "small-table",
-            severity="warning",
-            count=rows,
-            limit=SMALL_TABLE,
-            distinct=rows < run.dataset.rows,
-        )
+        yield finding("small-table", count=rows, distinct=rows < run.dataset.rows, **small)
     if splits.kind == "group" and not run.options.separate_cases:
-        cases = copies(
-            run.dataset, run.experiment.recipe.learner.memorises, len(run.dataset.inputs)
-        )
-        if (
-            cases is not None
-            and (apart := pd.Series(splits.keys).groupby(cases).nunique() > 1).mean() > MANY
-        ):
-            count = int(apart.sum())
-            yield finding("copies-apart", splits.column, severity="warning", count=count)
+        memorises = run.experiment.recipe.learner.memorises
+        if (cases := copies(run.dataset, memorises, len(run.dataset.inputs))) is not None:
+            apart = pd.Series(splits.keys).groupby(cases).nunique() > 1
+            if apart.mean() > MANY:
+                count = int(apart.sum())
+                yield finding("copies-apart", splits.column, severity="warning", count=count)
     zeros = weighted.mean(run.dataset.y == 0, run.dataset.weights)
     if ranking.metric.aim == "median" and zeros > 0.5:
         metric = ranking.metric.label

@@ -23,33 +23,31 @@ SPLITS = 10
 
 
 def dependence(run: Run, ranking: Ranking, progress: Progress | None) -> Iterator[Finding]:
-    pick = ranking.recommended
     for column, option in run.dataset.structure_options.items():
         timed = option == "order_by"
         facts: dict[str, Any] = {}
         with suppress(InputError):
             other = _matching(run.narrowed(ranking), column, option).ranking(progress)
-            before, after = ranking.error(pick), other.scores.values(pick, run.options.metric)
-            # On skewed targets such a rise can be chance, so it needs one of two kinds of support.
-            own = standard_error(ranking.scores.values(pick, run.options.metric), 0.0)
-            noise = np.hypot(own, standard_error(after, 0.0 if timed else 0.1))
-            clear = after.mean() - before > (3 if timed else 2) * noise
-            supported = clear or (timed and _runs_in_streaks(other.dataset, column))
-            rises = supported and after.mean() > MARKED * before + other.scores.noise_in(
-                run.options.metric
-            )
-            facts = {"pick": pick, "metric": ranking.metric.label, "rises": rises}
-            facts |= {
-                "before": before,
-                "after": after.mean(),
-                "instead": other.overtaker(ranking),
-            }
+            facts = _changes(ranking, other, column if timed else None)
         if facts and (facts["rises"] or facts["instead"]):
             yield finding("dependence", column, option=option, severity="warning", **facts)
         elif timed or (facts and column != SAME_INPUTS):
             yield finding(
                 "independence", column, option=option, severity="advice", tried=bool(facts)
             )
+
+
+def _changes(ranking: Ranking, other: Ranking, time: str | None) -> dict[str, Any]:
+    """What becomes of the pick on the other splits, which are by this time or else by group."""
+    pick, metric = ranking.recommended, ranking.metric
+    before, after = (own.scores.values(pick, metric.name) for own in (ranking, other))
+    # On skewed targets a rise can be chance, so it needs one of two kinds of support.
+    noise = np.hypot(standard_error(before, 0.0), standard_error(after, 0.0 if time else 0.1))
+    clear = after.mean() - before.mean() > (3 if time else 2) * noise
+    supported = clear or bool(time and _runs_in_streaks(other.dataset, time))
+    marked = after.mean() > MARKED * before.mean() + other.scores.noise_in(metric.name)
+    facts = {"pick": pick, "metric": metric.label, "before": before.mean(), "after": after.mean()}
+    return facts | {"rises": supported and marked, "instead": other.overtaker(ranking)}
 
 
 def _runs_in_streaks(dataset: Dataset, time: str) -> bool:

@@ -118,16 +118,12 @@ class Effects:
         shares = weights / (weights / exposure).sum()
         columns = self.columns.only(rows)
         inputs = (self.encoder.transform(setting.of(columns)) for setting in settings)
+        measure = self._by_refits if self.refitted else self._by_formula
+        place = {setting: place for place, setting in enumerate(settings)}
+        pairs = ((step, [place[step.before], place[step.after]]) for step in wanted)
         with one_thread():
-            means, moves, margin = (self._by_refits if self.refitted else self._by_formula)(
-                inputs, shares
-            )
-            place = {setting: place for place, setting in enumerate(settings)}
-            pairs = ([place[step.before], place[step.after]] for step in wanted)
-            return [
-                self._effect(s, means[p], moves[p], margin)
-                for s, p in zip(wanted, pairs, strict=True)
-            ]
+            means, moves, margin = measure(inputs, shares)
+            return [self._effect(step, means[pair], moves[pair], margin) for step, pair in pairs]
 
     def _effect(self, step: Step, means: np.ndarray, moves: np.ndarray, margin: Any) -> Effect:
         """`moves` say how each mean moves with the fit, and `margin` makes an interval of that."""
@@ -144,10 +140,8 @@ class Effects:
             # Where effects multiply, it is the log of the ratio whose error is symmetric.
             width = margin(moves[1] / after - moves[0] / before)
             spread = np.expm1(sides * (width if width < 10 else np.nan))
-            offsets, shares = (
-                spread * (half / width if 0 < width < 10 else 0),
-                spread * after / base,
-            )
+            offsets = spread * (half / width if 0 < width < 10 else 0)
+            shares = spread * after / base
         offsets[0] = shares[0] = 0
         return Effect(step, change + offsets, 100 * (change / base + shares), before, tied)
 

@@ -21,11 +21,8 @@ class Boosted(NamedTuple):
 
 
 def boosted(run: Run, ranking: Ranking) -> Boosted:
-    pick, splits, metric = (
-        ranking.candidates[ranking.recommended],
-        run.experiment.splits,
-        ranking.metric,
-    )
+    pick, metric = ranking.candidates[ranking.recommended], ranking.metric
+    splits = run.experiment.splits
     count = min(splits.count, max(ceil(TEST_ROWS / len(splits[0][1])), FEWEST_SPLITS))
     remedies = tuple({pick.treatment: None, metric.rival: None})
     options = replace(run.options, model="boosting", scaler="none", inputs=(), candidates=remedies)

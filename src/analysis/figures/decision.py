@@ -49,10 +49,8 @@ def curves(result: Comparison, candidate: str | None = None) -> Picture:
     """The mean prediction across each of the main inputs that bend, with a 95% band about its
     value at the input's median.
     """
-    found, readers = (
-        result.explain(candidate).effects.curves,
-        {r.name: r for r in result.dataset.readers},
-    )
+    found = result.explain(candidate).effects.curves
+    readers = {reader.name: reader for reader in result.dataset.readers}
     across = min(max(len(found), 1), 3)
     down = max(-(-len(found) // across), 1)
     figure, grid = panels(down, across, 0.3 + 1.8 * down, sharey=True, squeeze=False)

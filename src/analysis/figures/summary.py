@@ -29,11 +29,8 @@ def overview(results: Results) -> Picture:
     names = [f"{shortened(title, 30)} ({fixed(skews[title])})" for title in order]
     figure, both = panels(1, 2, 0.9 + 0.27 * len(names), sharex=True, sharey=True)
     for axes, metric in zip(both, STANDARD, strict=True):
-        gains, colour = (
-            [results[title].pair_gain(metric) for title in order],
-            ink(first, first.focus),
-        )
-        style.gain_rows(axes, zip(names, gains, repeat(colour)))
+        gains = [results[title].pair_gain(metric) for title in order]
+        style.gain_rows(axes, zip(names, gains, repeat(ink(first, first.focus))))
         axes.set(title=metric.upper(), xlabel=f"Gain of {first.focus} over {first.baseline} (%)")
     return figure
 

@@ -8,6 +8,7 @@ from analysis.models import weights as weighted
 from analysis.models.design import Design
 from analysis.models.least_squares import LeastSquares
 from analysis.models.sample import Sample
+from analysis.models.transforms import Asinh
 
 # Knots by the fewest distinct training rows that get them.
 KNOTS = {0: 3, 100: 4, 600: 5, 2000: 7}
@@ -110,10 +111,10 @@ def curves_for(sample: Sample, dates: Collection[int], design: Joiner) -> list[C
     linear = LeastSquares(design(numbers, some), weights)
     rows = min(rows, len(some)) - linear.rank - 1
     blocks = [_unexplained(linear, curve(numbers[place])) for place, curve in curves]
-    sizes = np.abs(y[y != 0])
-    scale = weighted.median(sizes, weighted.part(weights, y != 0)) if len(sizes) else 1.0
     # All remedies share the curves, so they are sought on the raw scale and on one near the log.
-    targets = _unexplained(linear, np.array([y, np.arcsinh(4 * y / scale)]))
+    targets = _unexplained(
+        linear, np.array([y, Asinh().fit(y, lambda: linear, weights).forward(4 * y)])
+    )
     kept = _worth_keeping(blocks, targets, rows, min(most, rows // FEWEST_ROWS))
     return [curves[index] for index in sorted(kept)]
 

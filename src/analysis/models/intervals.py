@@ -49,13 +49,8 @@ class Calibration:
         # just short of that value would miss them all. Reaching it leaves coverage to spare.
         extremes = self.y.min(), self.y.max()
         piled = np.array([self._is_piled(end, tail) for end in extremes])
-        safeties = (SAFETY * (piled[:, rows].any(axis=0).mean() < 0.5) for rows in bands)
-        tails = np.transpose(
-            [
-                self._tails(scaled, rows, tail, safety)
-                for rows, safety in zip(bands, safeties, strict=True)
-            ]
-        )
+        safe = [(rows, SAFETY * (piled[:, rows].any(axis=0).mean() < 0.5)) for rows in bands]
+        tails = np.transpose([self._tails(scaled, rows, tail, safety) for rows, safety in safe])
         offsets = np.column_stack([np.interp(predicted, centres, side) for side in tails])
         offsets *= (self._spread(predicted) / _precision(exposure))[:, None]
         if fitted.candidate.loss.variance_power is None:
@@ -81,10 +76,8 @@ class Calibration:
 
     def _spread(self, predicted: np.ndarray) -> np.ndarray:
         """The usual size of a residual at these predictions. A rise goes on past the last band."""
-        bands, sizes = (
-            self._bands(min(SPREAD_ROWS, max(len(self.y) // 2, 15))),
-            np.abs(self.residuals),
-        )
+        bands = self._bands(min(SPREAD_ROWS, max(len(self.y) // 2, 15)))
+        sizes = np.abs(self.residuals)
         centres = np.array([np.median(self.predicted[rows]) for rows in bands])
         spreads = np.array([weighted.mean(sizes[r], weighted.part(self.weights, r)) for r in bands])
         spreads = np.maximum(spreads, 1e-3 * spreads.mean() or 1.0)

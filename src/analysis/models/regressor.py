@@ -105,10 +105,8 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
         name = candidate.name
         if fits.skipped:
             raise NotApplicableError(f"'{name}' does not apply: {fits.skipped[name]}.")
-        self.transform_, self.bounds_ = (
-            fits.candidates[name].transform,
-            fits.candidates[name].bounds,
-        )
+        fitted = fits.candidates[name]
+        self.transform_, self.bounds_ = fitted.transform, fitted.bounds
         estimators = getattr(fits.predictor, "fits", None)
         self.regressor_ = estimators[0].estimator if estimators else fits.predictor
         for stale in ("coef_", "intercept_"):

@@ -8,7 +8,9 @@ Weights: TypeAlias = np.ndarray | None
 
 
 def mean(values: np.ndarray, weights: Weights) -> float:
-    return float(values.sum() / len(values) if weights is None else values @ weights / weights.sum())
+    return float(
+        values.sum() / len(values) if weights is None else values @ weights / weights.sum()
+    )
 
 
 def variance(values: np.ndarray, weights: Weights) -> float:

@@ -6,6 +6,7 @@ import numpy as np
 
 from analysis.data.structure import SAME_INPUTS
 from analysis.evaluation import rivals
+from analysis.evaluation.effects import NOISE
 from analysis.evaluation.flexible import Boosted
 from analysis.evaluation.ranking import Ranking
 from analysis.evaluation.scores import CONSTANT
@@ -47,7 +48,7 @@ def miss(ranking: Ranking, name: str) -> tuple[str, str]:
     """The mean size of the misses: in the target's unit, and as a share of its mean size."""
     dataset, error = ranking.dataset, ranking.error(name, MAE)
     size = weighted.mean(np.abs(dataset.y), dataset.weights)
-    error *= error > 1e-7 * size  # Anything less is rounding.
+    error *= error > NOISE * size
     return about(error, dataset.unit, 3), f"{about(100 * error / size)}%"
 
 

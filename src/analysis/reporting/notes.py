@@ -4,12 +4,10 @@ import shlex
 from collections.abc import Callable, Sequence
 from types import SimpleNamespace
 
-import numpy as np
-
 from analysis.data.structure import SAME_INPUTS
 from analysis.findings import Finding
 from analysis.options import Options, flag
-from analysis.text import brief, counted, listed, names, quoted, signed
+from analysis.text import brief, counted, day, listed, names, quoted, signed
 
 # Writes an option, with any values, as the reader would type it.
 Spelling = Callable[..., str]
@@ -82,9 +80,7 @@ def note(found: Finding, spell: Spelling = as_flag) -> str:
                 "dates in a form that skewlab reads."
             )
         case "missing-code":
-            codes = listed(
-                f"{code:.7g}" if code % 1 else f"{code:.0f}" for code in the.codes
-            ).replace("-", "−")
+            codes = listed(f"{c:.7g}" if c % 1 else f"{c:.0f}" for c in the.codes).replace("-", "−")
             return (
                 f"In {columns}, {codes} lies apart from all other values and is a common code, so "
                 f"it was taken for a gap, in {counted(len(rows), 'row')}."
@@ -178,9 +174,7 @@ def note(found: Finding, spell: Spelling = as_flag) -> str:
             return (
                 f"The {the.scaler} scaler raises raw's {the.metric} from {brief(the.plain)} to "
                 f"{brief(the.scaled)}, so gains are over raw without it."
-                + instead
-                * (found.severity == "warning")
-            )
+            ) + instead * (found.severity == "warning")
         case "codes":
             return (
                 f"{columns} may hold codes rather than amounts. To give each value its own effect, "
@@ -246,9 +240,7 @@ def _novelty(found: Finding, the: SimpleNamespace) -> str:
 
 
 def _ends(the: SimpleNamespace) -> str:
-    return " to ".join(
-        str(np.datetime64(int(end // 1), "D")) if the.dated else brief(end) for end in the.span
-    )
+    return " to ".join(map(day if the.dated else brief, the.span))
 
 
 def row_notes(found: Finding) -> list[str]:

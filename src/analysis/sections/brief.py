@@ -70,14 +70,11 @@ def _effects(result: Comparison) -> list[Block]:
     marks = ["*" * (effect.step.input in tangled) for effect in main]
     lead = f"The clear effects that matter most, each with its likely range. {CAVEAT}"
     lead += " A star marks one that is hard to tell from those of other inputs." * any(marks)
+    unit = result.dataset.unit
+    lines = [f"{sentence(e, unit)} {mark}".strip() for e, mark in zip(main, marks, strict=True)]
     return [
         Paragraph(lead),
-        Bullets(
-            [
-                f"{sentence(e, result.dataset.unit)} {m}".strip()
-                for e, m in zip(main, marks, strict=True)
-            ]
-        ),
+        Bullets(lines),
         Figure(
             "main-effects",
             "Dots are estimates, and lines their 95% intervals.",
@@ -110,9 +107,8 @@ def _trust(result: Comparison) -> list[Block]:
 def _other_risks(result: Comparison) -> list[str]:
     """Those that no warning covers, gravest first. The last one holds for any table."""
     risks, pick, y, unit = [], result.recommended, result.dataset.y, result.dataset.unit
-    if abs(
-        bias := result.ranking.bias(pick)
-    ) > MAX_TOTAL_BIAS and result.ranking.scores.total_is_off(pick):
+    bias = result.ranking.bias(pick)
+    if abs(bias) > MAX_TOTAL_BIAS and result.ranking.scores.total_is_off(pick):
         risks.append(
             f"Do not add the predictions up for a budget: their total was {abs(bias):.0%} too"
             f" {'low' if bias < 0 else 'high'}."
@@ -124,11 +120,8 @@ def _other_risks(result: Comparison) -> list[str]:
             f"The ranges are too narrow for the {third} third of the predictions, where they held"
             f" only {share(held.min(), 0)}."
         )
-    if (
-        (trees := result.boosted)
-        and trees.gain.verdict == "better"
-        and (trees.gain.percent or 0) >= 10
-    ):
+    trees = result.boosted
+    if trees and trees.gain.verdict == "better" and (trees.gain.percent or 0) >= 10:
         risks.append(
             "The kind of model matters here. Boosted trees find patterns that this one misses, so"
             " use them if accuracy comes first."
@@ -139,10 +132,5 @@ def _other_risks(result: Comparison) -> list[str]:
     ends = " to ".join(
         about(end, unit, 3 if end % 1 else len(f"{abs(end):.0f}")) for end in (y.min(), y.max())
     )
-    return [
-        *risks,
-        (
-            f"The model knows only cases like those in the table, where {result.target} ran from"
-            f" {ends}. Check it again when conditions change."
-        ),
-    ]
+    scope = f"The model knows only cases like those in the table, where {result.target} ran from"
+    return [*risks, f"{scope} {ends}. Check it again when conditions change."]
