@@ -21,6 +21,9 @@ MAX_BANDS = 12
 SAFETY = 0.35
 # A narrower interval may rightly miss a biased prediction, or the mean of a skewed target.
 HOLDS_PREDICTION = 0.8
+# A rate's spread falls as its exposure to one of these: the root for counts, not at all for noise
+# that multiplies. The first is kept unless another raises the log-likelihood by this much.
+POWERS, EVIDENCE = (0.5, 0.25, 0.0), 4.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +34,22 @@ class Calibration:
     residuals: np.ndarray
     weights: Weights
     y: np.ndarray
+    # The residuals have been multiplied by their exposures to this power.
+    power: float = POWERS[0]
+
+    def suited_to(self, exposure: np.ndarray) -> "Calibration":
+        """With the power under which the residuals are likeliest, taken as Laplace's."""
+
+        def misfit(own: Calibration) -> float:
+            spreads = own._spread(own.predicted)
+            terms = np.abs(own.residuals) / spreads + np.log(spreads / exposure**own.power)
+            return weighted.mean(terms, own.weights) * len(terms) + EVIDENCE * (own is not self)
+
+        others = (
+            replace(self, residuals=self.residuals * exposure ** (power - self.power), power=power)
+            for power in POWERS[1:]
+        )
+        return min(self, *others, key=misfit)
 
     def interval(
         self, fitted: FittedCandidate, scores: np.ndarray, level: float, exposure: Weights = None
@@ -52,8 +71,8 @@ class Calibration:
         safe = [(rows, SAFETY * (piled[:, rows].any(axis=0).mean() < 0.5)) for rows in bands]
         tails = np.transpose([self._tails(scaled, rows, tail, safety) for rows, safety in safe])
         offsets = np.column_stack([np.interp(predicted, centres, side) for side in tails])
-        offsets *= (self._spread(predicted) / _precision(exposure))[:, None]
-        if fitted.candidate.loss.variance_power is None:
+        offsets *= (self._spread(predicted) / _precision(exposure, self.power))[:, None]
+        if _is_transformed(fitted):
             with np.errstate(over="ignore", divide="ignore"):
                 ends = fitted.transform.inverse(scores[:, None] + offsets)
         else:
@@ -125,7 +144,8 @@ def calibrate(fits: Fits, sample: Sample, recipe: Recipe) -> dict[str, Calibrati
         fold, test = recipe.fit(sample.take(train), [*bases.values()], learned), sample.take(rows)
         for name, fitted, scores in fold.scores(test.inputs):
             predicted = _level(fitted, scores, test.exposure)
-            parts[name].append(np.array([predicted, scaled_residuals(fitted, scores, test), rows]))
+            residuals = scaled_residuals(fitted, scores, test, _is_transformed(fitted))
+            parts[name].append(np.array([predicted, residuals, rows]))
     found = {}
     for name, own in parts.items():
         predicted, residuals, places = np.hstack(own)
@@ -133,12 +153,16 @@ def calibrate(fits: Fits, sample: Sample, recipe: Recipe) -> dict[str, Calibrati
         rows = places[order].astype(int)
         weights = weighted.part(sample.case_weights, rows)
         found[name] = Calibration(predicted[order], residuals[order], weights, sample.y[rows])
+        if sample.exposure is not None and len(rows):
+            found[name] = found[name].suited_to(sample.exposure[rows])
     return {name: found[fitted.candidate.base.name] for name, fitted in fits.candidates.items()}
 
 
-def scaled_residuals(fitted: FittedCandidate, scores: np.ndarray, test: Sample) -> np.ndarray:
+def scaled_residuals(
+    fitted: FittedCandidate, scores: np.ndarray, test: Sample, transformed: bool = True
+) -> np.ndarray:
     """Residuals on the scale where the candidate takes their spread to be even."""
-    if fitted.candidate.loss.variance_power is None:
+    if transformed and fitted.candidate.loss.variance_power is None:
         return (fitted.transform.forward(test.y) - scores) * _precision(test.exposure)
     means, spreads = _mean_and_spread(fitted, scores)
     return (test.y - means) / spreads * _precision(test.exposure)
@@ -148,12 +172,16 @@ def _level(fitted: FittedCandidate, scores: np.ndarray, exposure: Weights) -> np
     return replace(fitted, smearing=None).predict(scores) * (1.0 if exposure is None else exposure)
 
 
-def _precision(exposure: Weights) -> np.ndarray | float:
-    """A rate's spread falls with the root of its exposure."""
-    return 1.0 if exposure is None else np.sqrt(exposure)
+def _precision(exposure: Weights, power: float = POWERS[0]) -> np.ndarray | float:
+    return 1.0 if exposure is None else exposure**power
+
+
+def _is_transformed(fitted: FittedCandidate) -> bool:
+    """Whether intervals are drawn on the transform's scale. A bounded one has no room for them."""
+    return fitted.candidate.loss.variance_power is None and not fitted.transform.bounded
 
 
 def _mean_and_spread(fitted: FittedCandidate, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    high = fitted.bounds.high
-    means = np.clip(fitted.uncapped(scores), high * 1e-12, high)
-    return means, means ** ((fitted.candidate.loss.variance_power or 0) / 2)
+    means, power = _level(fitted, scores, None), fitted.candidate.loss.variance_power or 0
+    means = np.maximum(means, fitted.bounds.high * 1e-12) if power else means
+    return means, means ** (power / 2)

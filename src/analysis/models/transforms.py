@@ -36,6 +36,8 @@ class Transform(ABC):
     smears = True
     depends_on_unit = False
     reads_inputs = False
+    # Whether its values have ends, past which there is no inverse.
+    bounded = False
 
     def fit(self, y: np.ndarray, linear: LinearModel, weights: Weights = None) -> "Transform":
         return self
@@ -201,8 +203,8 @@ class Asinh(Transform):
 class Tanh(Transform):
     name, description = "tanh", "fit the tanh of the target over its mean size"
     formula, colour = "tanh of {}", "#882255"
-    # Residuals would push terms past ±1, where the inverse does not exist.
-    smears = False
+    # Residuals would push terms past ±1.
+    bounded, smears = True, False
     scale: float = 1.0
 
     def fit(self, y: np.ndarray, linear: LinearModel, weights: Weights = None) -> "Tanh":
