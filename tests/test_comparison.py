@@ -107,6 +107,14 @@ def test_the_sentence_says_how_sure_it_is():
     assert "No model beats a constant (the median)" in noise.to_dict()["summary"]
 
 
+def test_a_model_that_loses_to_a_constant_is_not_recommended_for_use():
+    noise = sales(600).assign(price=np.random.default_rng(0).lognormal(size=600))
+    result = compare(noise, "price", model="tree", metric="mae", candidates=["log"])
+    assert "higher than a constant's. Try --model linear." in result.warnings[0]
+    summary = result.to_dict()["summary"]
+    assert "The least bad is log" in summary and "Use " not in summary
+
+
 def test_glms_run_only_beside_the_linear_model():
     assert set(compare(sales(), "price", model=Ridge(), splits=2).skipped) == {"poisson", "gamma"}
     assert compare(sales(), "price", model=LinearRegression(), splits=2).skipped == {}

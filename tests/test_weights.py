@@ -1,6 +1,7 @@
 """Weights and exposure, against statsmodels and against repeated rows."""
 
 import pickle
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from sklearn.base import clone
 from sklearn.linear_model import QuantileRegressor, Ridge
 from sklearn.neighbors import KNeighborsRegressor
 
-from analysis import InputError, TargetRegressor, compare, write_report
+from analysis import InputError, InputWarning, TargetRegressor, compare, write_report
 from tests.support import CANDIDATES, html_text, sales
 
 pytestmark = pytest.mark.filterwarnings("ignore::analysis.errors.ClippedPredictionWarning")
@@ -235,6 +236,12 @@ def test_a_weight_or_exposure_among_the_inputs_gets_a_warning(package, item, tar
         ("exposure_yrs", "exposure"),
         ("sampleWeight", "weight"),
         ("finalwt", "weight"),
+        ("svywt", "weight"),
+        ("sampwt", "weight"),
+        ("WEIGHT_FINAL", "weight"),
+        ("pw", "weight"),
+        ("claim_exposure", "exposure"),
+        ("years_insured", "exposure"),
     ],
 )
 def test_a_plain_name_is_enough(name, option):
@@ -245,5 +252,83 @@ def test_a_plain_name_is_enough(name, option):
 
 def test_a_leak_of_the_rate_is_found():
     frame = policies(400).assign(frequency=lambda f: f.claims / f.years + 1)
-    warnings = compare(frame, "claims", exposure="years", splits=2).warnings
-    assert any("Likely leak" in words and "'frequency'" in words for words in warnings)
+    warned = compare(frame, "claims", exposure="years", splits=2).warnings
+    assert any("Likely leak" in words and "'frequency'" in words for words in warned)
+
+
+def rare_claims(rows, seed=0):
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame({"x": random.normal(size=rows), "years": random.uniform(0.05, 1, rows)})
+    return frame.assign(claims=random.poisson(frame.years * np.exp(-2 + 0.5 * frame.x)))
+
+
+@pytest.mark.parametrize("name", ["gamma", "log"])
+def test_ranges_hold_at_every_exposure_where_the_noise_multiplies(name):
+    def table(rows, seed):
+        random = np.random.default_rng(seed)
+        x, size = random.normal(size=rows), random.lognormal(0, 1.2, rows)
+        y = size * np.exp(3 + x) * random.gamma(4, 0.25, rows)
+        return pd.DataFrame({"x": x, "size": size, "y": y})
+
+    model = compare(table(2000, 0), "y", exposure="size", candidates=[name], splits=2).fit(name)
+    new = table(5000, 1)
+    with warnings.catch_warnings(action="ignore", category=InputWarning):
+        covered = new.y.between(*model.predict_interval(new).T)
+    assert covered.groupby(pd.qcut(new["size"], 5, labels=False)).mean().between(0.87, 0.95).all()
+
+
+def test_the_ranges_of_tanh_do_not_run_to_the_cap():
+    frame = policies(1000).eval("claims = claims ** 2")
+    result = compare(frame, "claims", exposure="years", candidates=["tanh"], splits=3)
+    checks = result.diagnostics.to_frame()
+    assert checks.width["tanh"] < 1.25 * checks.width["raw"] and checks.coverage["tanh"] > 0.87
+
+
+def test_the_constant_has_the_least_rmsle_in_any_unit_of_exposure():
+    frame, options = policies(400), {"exposure": "years", "metric": "rmsle", "splits": 2}
+    years, days = (
+        compare(f, "claims", **options) for f in (frame, frame.eval("years = years * 365"))
+    )
+    assert days.errors("constant") == pytest.approx(years.errors("constant"), rel=1e-5)
+    train, test = (frame.iloc[rows] for rows in years.splits[0])
+
+    def error(rate, rows=train):
+        return metrics.root_mean_squared_log_error(rows.claims, rate * rows.years)
+
+    best = min(np.linspace(0.5, 2, 300), key=error)
+    assert years.errors("constant")[0] == pytest.approx(error(best, test), rel=2e-3)
+    assert "aims straight" not in days.to_dict()["summary"]
+
+
+def test_a_model_fitted_under_deviance_has_the_floor_of_its_scores():
+    frame = rare_claims(2000)
+    result = compare(frame, "claims", exposure="years", candidates=["raw"], splits=2)
+    train, test = (frame.iloc[rows] for rows in result.splits[0])
+    predicted = clone(result.fit()).fit(train, train.claims).predict(test)
+    assert (predicted / test.years).min() == pytest.approx(
+        train.claims.sum() / train.years.sum() / 1000
+    )
+    assert metrics.mean_poisson_deviance(test.claims, predicted) == pytest.approx(
+        result.errors("raw")[0]
+    )
+
+
+def test_a_model_of_rare_events_is_set_against_the_mean_and_not_against_zero(tmp_path):
+    frame = rare_claims(2000)
+    result = compare(frame, "claims", exposure="years", candidates=["poisson"], splits=4)
+    misses = []
+    for train, test in ((frame.iloc[rows] for rows in result.splits[j]) for j in range(4)):
+        rate = train.claims.sum() / train.years.sum()
+        misses.append(metrics.mean_absolute_error(test.claims, rate * test.years))
+    text = html_text(write_report(result, tmp_path / "r.html"))
+    assert f"the same rate for every row missed by {np.mean(misses):.3f}" in text
+
+
+def test_boosting_does_not_learn_rare_events_by_heart():
+    frame = rare_claims(1500).assign(
+        **dict(zip("abc", np.random.default_rng(1).normal(size=(3, 1500)), strict=True))
+    )
+    result = compare(
+        frame, "claims", exposure="years", model="boosting", candidates=["poisson"], splits=4
+    )
+    assert result.gain("poisson", over="constant").percent > 0

@@ -19,6 +19,7 @@ from analysis.errors import InputError, InputWarning, NotApplicableError
 from analysis.evaluation.run import Run
 from analysis.models.encoding import Columns, Encoder
 from analysis.models.learners import LINEAR
+from analysis.models.metrics import METRICS
 from analysis.models.regressor import TargetRegressor
 from analysis.models.sample import weighed_sample
 from analysis.reporting.notes import note
@@ -179,6 +180,7 @@ def fitted_pipeline(run: Run, name: str, skipped: Mapping[str, str]) -> TablePip
         intervals=True,
         random_state=options.seed,
         transforms=dict(run.transforms) or None,
+        floor=METRICS[options.metric].floor,
     )
     frame, weights, exposure = dataset.frame, dataset.weights, dataset.exposure
     inputs = encoder.fit_clean(frame[dataset.inputs], dataset.y, weights, exposure)

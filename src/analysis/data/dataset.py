@@ -12,7 +12,7 @@ import pandas as pd
 from analysis.data.cleaning import Step
 from analysis.data.columns import ColumnReader
 from analysis.findings import Finding
-from analysis.models.weights import Weights, effective_rows
+from analysis.models.weights import Weights, effective_rows, mean
 
 if TYPE_CHECKING:
     from analysis.data.spec import Spec
@@ -71,6 +71,10 @@ class Dataset:
     @property
     def effective_rows(self) -> float:
         return self.rows if self.weights is None else effective_rows(self.weights)
+
+    @property
+    def zero_share(self) -> float:
+        return mean(self.y == 0, self.weights)
 
     @property
     def modelled(self) -> str:

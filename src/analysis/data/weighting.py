@@ -16,21 +16,26 @@ from analysis.models.glm import fit_glm
 from analysis.models.least_squares import LeastSquares
 from analysis.text import counted, quoted
 
-_WEIGHT = re.compile(
-    r"(.* )?((sampl(e|ing)|survey|design|person|household|hh|case|freq(uency)?|final|"
-    r"prob(ability)?|pop(ulation)?|analy(sis|tic)|post ?strat\w*|obs|row) ?(weights?|wt|wgt|wght)|"
-    r"[pafi]weight|fnlwgt|perwt|hhwt|asecwt|wtfinl|wtss\w*|wt(mec|int)\w+|pwgtp|wgtp|w8|ipw)( .*)?"
+_KIND = (
+    r"(samp(l|le|ling)?|survey|svy|design|person|household|hh|case|freq(uency)?|final|"
+    r"prob(ability)?|pop(ulation)?|analy(sis|tic)|post ?strat\w*|obs|row)"
 )
-_BARE_WEIGHT = re.compile(r"(weights?|wt|wgt|wght) ?\d*")
+_WORD = "(weights?|wt|wgt|wght)"
+_WEIGHT = re.compile(
+    rf"(.* )?({_KIND} ?{_WORD}|[pafi]weight|fnlwgt|perwt|hhwt|asecwt|wtfinl|wtss\w*|"
+    r"wt(mec|int)\w+|pwgtp|wgtp|w8|ipw)( .*)?"
+)
+# A "final weight" is a survey's, but a "weight, final" may be an animal's.
+_BARE_WEIGHT = re.compile(rf"{_WORD} ?(\d*|{_KIND})|pw")
 _EXPOSURE = re.compile(
-    r"(earned |policy |total )?expo(s|sure)?( (in )?(years?|yrs?|days|months|mths|hours|"
-    r"time|units|total))?|"
+    r"(earned |policy |claims? |total )?expo(s|sure)?( (in )?(years?|yrs?|days|months|mths|hours|"
+    r"time|units|total|frac(tion)?))?|"
     r"(person|policy|patient|vehicle|car|life|member|p) ?(years?|yrs?|months|days|time)|"
-    r"(.* )?at risk"
+    r"(.* )?at risk|(years|months|days|time) insured"
 )
 _SIZE = re.compile(
     r"(n |num |total )?((policy ?)?holders|policies|insured|population|pop|service|duration|"
-    r"follow ?up|trials|visitors|impressions|years|months|days)"
+    r"follow ?up|trials|visitors|impressions|years|months|days)|(.* )?expos(ure|ed)( .*)?"
 )
 
 

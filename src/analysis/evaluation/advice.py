@@ -11,8 +11,8 @@ from analysis.data.screening import is_whole
 from analysis.evaluation.copies import MANY, copies
 from analysis.evaluation.ranking import SMALL_TABLE, Ranking
 from analysis.evaluation.run import Run
+from analysis.evaluation.scores import CONSTANT
 from analysis.findings import Finding, finding
-from analysis.models import weights as weighted
 from analysis.models.candidates import BASELINE
 from analysis.models.encoding import kept_levels
 
@@ -38,7 +38,11 @@ def doubts(run: Run, ranking: Ranking) -> Iterator[Finding]:
             if apart.mean() > MANY:
                 count = int(apart.sum())
                 yield finding("copies-apart", splits.column, severity="warning", count=count)
-    zeros = weighted.mean(run.dataset.y == 0, run.dataset.weights)
+    if run.experiment.recipe.learner.memorises and ranking.loses_to_constant:
+        loss = -(ranking.gain(ranking.recommended, CONSTANT).percent or 0)
+        facts: dict[str, Any] = {"metric": ranking.metric.label, "loss": loss}
+        yield finding("overfit", severity="warning", option="model", **facts)
+    zeros = run.dataset.zero_share
     if ranking.metric.aim == "median" and zeros > 0.5:
         metric = ranking.metric.label
         yield finding(

@@ -12,7 +12,7 @@ from analysis.data import limits
 from analysis.data.dataset import Dataset
 from analysis.errors import InputError
 from analysis.evaluation.parallel import default_jobs, run_tasks
-from analysis.evaluation.scores import CONSTANT, Scores, rounding_noise
+from analysis.evaluation.scores import CONSTANT, MEAN_MISS, Scores, rounding_noise
 from analysis.evaluation.splits import Splits, plan_splits
 from analysis.models import weights as weighted
 from analysis.models.candidates import BASELINE, Candidate, by_form
@@ -184,7 +184,8 @@ def _score(
         split["actual_total"] = weighted.mean(actual, weights) * len(actual)
         if not records:
             flat = {m.name: m.score(m.row_errors(train, test, m.constant(train))) for m in metrics}
-            records.append({"candidate": CONSTANT, **split, **flat})
+            average = METRICS["mae"].row_errors(train, test, METRICS["rmse"].constant(train))
+            records.append({"candidate": CONSTANT, **split, **flat, MEAN_MISS: average.mean()})
         skipped |= fits.skipped
         assert test.positions is not None
         for name, fitted, scores in fits.scores(test.inputs):

@@ -115,6 +115,11 @@ class Ranking:
     def beats_constant(self) -> bool:
         return any(self.gain(name, CONSTANT).verdict == "better" for name in self.ranked)
 
+    @property
+    def loses_to_constant(self) -> bool:
+        """Whether the pick is clearly worse than a constant, and no candidate clearly better."""
+        return self.gain(self.recommended, CONSTANT).verdict == "worse" and not self.beats_constant
+
     def objection(self, name: str) -> Objection | None:
         """Why a candidate may not replace raw, if it may not."""
         if (self.gain(name).percent or 0) < MARGIN:

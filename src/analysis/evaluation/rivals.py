@@ -5,7 +5,6 @@ from dataclasses import replace
 from analysis.evaluation.ranking import Ranking
 from analysis.evaluation.scores import CONSTANT
 from analysis.evaluation.verdicts import MARGIN
-from analysis.models import weights as weighted
 from analysis.models.candidates import BASELINE
 from analysis.models.metrics import METRICS
 
@@ -29,10 +28,9 @@ def steadier(ranking: Ranking) -> str | None:
 
 def clear_by_mae(ranking: Ranking) -> tuple[Ranking, str] | None:
     """Where no gain in RMSE is clear, the view by MAE and a candidate whose gain is clear there."""
-    dataset = ranking.dataset
     if ranking.metric.name != "rmse" or is_clear(ranking, ranking.recommended) or steadier(ranking):
         return None
-    if weighted.mean(dataset.y == 0, dataset.weights) > 0.5:  # MAE would favour predicting zero.
+    if ranking.dataset.zero_share > 0.5:  # MAE would favour predicting zero.
         return None
     typical = replace(ranking, metric=METRICS["mae"])
     names = (ranking.recommended, typical.recommended)

@@ -12,6 +12,8 @@ from analysis.models.metrics import STANDARD
 
 # The training mean or median, whichever suits the metric, scored like a candidate.
 CONSTANT = "constant"
+# A column that only the constant has: the MAE of the training mean, where "mae" is the median's.
+MEAN_MISS = "mean_miss"
 # Raw with its inputs as they are, where the candidates' inputs go through a scaler that bends them.
 UNSCALED = "unscaled raw"
 

@@ -23,13 +23,15 @@ class Boosting(RegressorMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: np.ndarray, y: np.ndarray, sample_weight: Any = None) -> Self:
-        rounds, leaves, rows = SETTINGS[max(least for least in SETTINGS if len(y) >= least)]
+        # Where most targets are zero, it is the others that a tree has to go by.
+        worth = min(len(y), 2 * int((y > y.min()).sum())) or len(y)
+        rounds, leaves, rows = SETTINGS[max(least for least in SETTINGS if worth >= least)]
         self.categories_ = categories_in(X)
         self.trees_ = HistGradientBoostingRegressor(
             loss=self.loss,
             max_iter=rounds,
             max_leaf_nodes=leaves,
-            min_samples_leaf=rows,
+            min_samples_leaf=rows * len(y) // worth,
             categorical_features=list(range(len(self.categories_))) or None,
             # It would hold out rows at random, whatever their groups or times.
             early_stopping=False,

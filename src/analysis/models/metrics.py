@@ -57,6 +57,19 @@ def _mean(rows: Sample) -> float:
     return weighted.mean(rows.y, rows.weights)
 
 
+def _geometric_mean(rows: Sample) -> float:
+    """Of 1 + y, less 1. With an exposure, the rate whose totals have the least RMSLE."""
+    logs = np.log1p(rows.totals(rows.y))
+    if rows.exposure is None or not logs.any():
+        return float(np.expm1(weighted.mean(logs, rows.weights)))
+    from scipy.optimize import minimize_scalar
+
+    def error(power: float) -> float:
+        return weighted.mean((logs - np.log1p(rows.totals(np.exp(power)))) ** 2, rows.case_weights)
+
+    return float(np.exp(minimize_scalar(error, bounds=np.log(rows.y.max()) - [40, 0]).x))
+
+
 def _deviance(y: np.ndarray, predicted: np.ndarray) -> np.ndarray:
     from scipy.special import kl_div
 
@@ -88,7 +101,7 @@ METRICS = {
             "rmsle",
             "errors as ratios",
             "geometric mean",
-            lambda rows: np.expm1(weighted.mean(np.log1p(rows.y), rows.weights)),
+            _geometric_mean,
             lambda y, p: (np.log1p(y) - np.log1p(p)) ** 2,
             root=True,
             domain=Domain.NON_NEGATIVE,

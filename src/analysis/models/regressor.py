@@ -18,7 +18,7 @@ from analysis.models.intervals import calibrate
 from analysis.models.learners import LINEAR, Learner, is_least_squares
 from analysis.models.sample import checked_amounts, weighed_sample
 from analysis.models.targets import CLIPS, Domain
-from analysis.models.weights import Weights
+from analysis.models.weights import Weights, mean
 from analysis.text import brief, counted, quoted
 
 
@@ -40,6 +40,8 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
         Seeds the inner folds and the named models.
     transforms : dict or None
         Your own scikit-learn transformers of the target, by a name that `method` may then take.
+    floor : float
+        If not 0, predictions are at least this share of the training mean.
 
     Attributes
     ----------
@@ -61,6 +63,7 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
         intervals: bool = False,
         random_state: int = 0,
         transforms: dict[str, Any] | None = None,
+        floor: float = 0.0,
     ) -> None:
         self.regressor = regressor
         self.method = method
@@ -68,6 +71,7 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
         self.intervals = intervals
         self.random_state = random_state
         self.transforms = transforms
+        self.floor = floor
 
     def fit(
         self,
@@ -95,6 +99,7 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
         keys = {name: np.asarray(key) for name, key in keys.items() if key is not None}
         sample = weighed_sample(X, y, sample_weight, exposure, **keys)
         self.needs_exposure_ = exposure is not None
+        self.floor_ = self.floor * mean(sample.y, sample.weights) if self.floor else -np.inf
         self.shape_ = Shape()
         if candidate.form != PLAIN:
             self.shape_ = Shape.learn(candidate.form, replace(sample, inputs=sample.inputs.T))
@@ -129,7 +134,8 @@ class TargetRegressor(RegressorMixin, BaseEstimator):
                 "reaches beyond the targets that it was trained on."
             )
             warnings.warn(message, ClippedPredictionWarning, stacklevel=2)
-        return np.clip(values, *candidate.bounds) * (1.0 if exposure is None else exposure)
+        values = np.maximum(np.clip(values, *candidate.bounds), self.floor_)
+        return values * (1.0 if exposure is None else exposure)
 
     def uncapped(self, X: Any) -> np.ndarray:
         """Predictions before the caps. With an exposure, they are rates."""

@@ -9,7 +9,7 @@ from analysis.evaluation import rivals
 from analysis.evaluation.effects import NOISE
 from analysis.evaluation.flexible import Boosted
 from analysis.evaluation.ranking import Ranking
-from analysis.evaluation.scores import CONSTANT
+from analysis.evaluation.scores import CONSTANT, MEAN_MISS
 from analysis.evaluation.verdicts import Gain
 from analysis.findings import Finding
 from analysis.models import weights as weighted
@@ -35,18 +35,23 @@ def model_words(candidate: Candidate, model: str) -> str:
     if candidate.loss.variance_power:
         traits.insert(0, "works in percentages")
     elif not candidate.transforms:
-        traits.insert(0, "aims at the typical case")
+        aim = "small misses in percent" if candidate.loss.relative else "the typical case"
+        traits.insert(0, f"aims at {aim}")
     elif candidate.treats:
         traits.insert(0, f"works on {candidate.transform.spoken}")
     traits = [trait for trait in traits if trait]
     kind = _MODELS.get(model, "regression" if model in ("ridge", "lasso") else "custom model")
-    kind = f"straight-line {kind}" if model == "linear" and not traits else kind
-    return f"a {kind}" + f" that {listed(traits)}" * bool(traits)
+    if traits:
+        return f"a {kind} that {listed(traits)}"
+    return f"a {'straight-line' if model == 'linear' else 'standard'} {kind}"
 
 
 def miss(ranking: Ranking, name: str) -> tuple[str, str]:
     """The mean size of the misses: in the target's unit, and as a share of its mean size."""
     dataset, error = ranking.dataset, ranking.error(name, MAE)
+    if name == CONSTANT and ranking.metric.aim == "mean" and dataset.zero_share > 0.5:
+        # The median is then zero, which is no guess at a mean.
+        error = ranking.scores.values(CONSTANT, MEAN_MISS).mean()
     size = weighted.mean(np.abs(dataset.y), dataset.weights)
     error *= error > NOISE * size
     return about(error, dataset.unit, 3), f"{about(100 * error / size)}%"
@@ -78,6 +83,8 @@ def standing(ranking: Ranking, model: str, boosted: Boosted | None) -> str:
     """Against the usual model, and against boosted trees."""
     pick, usual = ranking.recommended, model_words(ranking.candidates[BASELINE], model)
     texts = [f"Models were judged by {ranking.metric.spoken}."]
+    if ranking.metric.name == "mape":
+        texts.append(f"That share averaged {about(100 * ranking.error(pick))}%.")
     if not ranking.beats_constant or pick == BASELINE:
         texts.append("No transformation that we tried helped by enough to count.")
     elif rivals.is_clear(ranking, pick):
@@ -164,6 +171,8 @@ def _risk(found: Finding) -> str:
                 f"In {columns}, {counted(len(found.rows), 'very high value')} looked like codes for"
                 " “unknown”, and were left out."
             )
+        case "overfit":
+            return "This kind of model did worse than a flat guess. A simpler one may do better."
         case "entangled":
             return f"{columns} move together, so read their effects as a group and not one by one."
     return ""

@@ -169,6 +169,11 @@ def note(found: Finding, spell: Spelling = as_flag) -> str:
                 "question: it favours predicting zero. For expected amounts, use "
                 f"{spell(found.option, 'rmse')}."
             )
+        case "overfit":
+            return (
+                f"The model learns noise: the pick's {the.metric} is {the.loss:.0f}% higher than a "
+                f"constant's. Try {spell(found.option, 'linear')}."
+            )
         case "spoiled":
             instead = f" Nothing gains on that: use raw with {spell(found.option, 'none')}."
             return (

@@ -24,6 +24,8 @@ def verdict_sentences(ranking: Ranking) -> list[str]:
             cause = "there are too few rows for so many inputs"
         elif best.verdict == "worse" and not ranking.best(metric.rival):
             cause = f"it beats them all, and {metric.rival}, which aims at this metric, did not run"
+        elif best.verdict == "worse":
+            cause = "it beats them all"
         sentences.append(
             f"No model beats a constant (the {metric.aim}) by a clear margin on {metric.label}: "
             f"{cause}."
@@ -34,7 +36,9 @@ def verdict_sentences(ranking: Ranking) -> list[str]:
     if name != BASELINE and any(c.form.richness for c in ranking.candidates.values()):
         sentences.append(_shares(ranking))
     rival = ranking.best(metric.rival)
-    if rival and BASELINE not in (name, metric.rival) and pick.treatment != metric.rival:
+    # A rival that depends on the unit aims at rates, where the metric scores totals.
+    aims = not ("exposure" in ranking.dataset.weighing and metric.rival == "log1p")
+    if rival and aims and BASELINE not in (name, metric.rival) and pick.treatment != metric.rival:
         sentences.append(
             f"The gain of {name} over {rival}, which aims straight at {metric.label}, is "
             f"{_judged(ranking.gain(name, over=rival))}."
@@ -111,8 +115,9 @@ def _replace_raw(ranking: Ranking) -> list[str]:
     guess = f"{pick}, whose gain in {metric} is {signed(percent)}% ({interval_text(gain)}){luck}."
     if gain.verdict == "better":
         baseline = "the raw target" + " on plain inputs" * bool(candidates[name].form.richness)
+        verb = "The least bad is" if ranking.loses_to_constant else "Use"
         sentence = (
-            f"Use {pick}: it cuts {metric} by {percent:.1f}% against {baseline} "
+            f"{verb} {pick}: it cuts {metric} by {percent:.1f}% against {baseline} "
             f"({interval_text(gain)}){luck}."
         )
     elif other := rivals.steadier(ranking):
