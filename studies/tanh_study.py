@@ -5,7 +5,6 @@ The published procedure is wrong in two ways, and is kept here only to show what
 
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -30,8 +29,6 @@ SCALERS = {
 }
 BOTH = "tanh+target"
 LARGE_TABLE = 5_000
-# On a large table, the splits for models other than least squares and forests.
-FEWER_SPLITS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +48,7 @@ def published() -> pd.DataFrame:
 
 def forest_budget(rows: int) -> tuple[int, int]:
     """Splits and trees."""
-    return (3, 10) if rows > LARGE_TABLE else (10, 40)
+    return (3, 10) if rows > LARGE_TABLE else (20, 40)
 
 
 def baseline(case: Case) -> Comparison:
@@ -64,29 +61,32 @@ def baseline(case: Case) -> Comparison:
 
 @book.cached
 def measure(case: Case) -> Results:
-    base, cells = baseline(case), list(product(reversed(MODELS), SCALERS))
-    fair = dict(zip(cells, book.each(partial(fair_comparison, base), cells), strict=True))
-    errors, verdicts = (pd.DataFrame(index=list(MODELS)) for _ in range(2))
-    for (model, scaler), result in fair.items():
-        for name, column in {"raw": scaler, "tanh": BOTH}.items():
-            if name in result.candidates:
-                gain = result.gain(name, over=fair[model, "standard"].errors("raw"))
-                errors.loc[model, column] = result.score(name).mean
-                verdicts.loc[model, column] = gain.verdict
+    base = baseline(case)
+    slowest_first = MODELS[::-1]
+    rows = book.each(partial(fair_comparison, base), slowest_first)
+    errors, verdicts = (
+        pd.DataFrame(part, slowest_first).loc[list(MODELS)] for part in zip(*rows, strict=True)
+    )
     procedure = pd.Series(book.each(partial(_procedure, base), SCALERS), list(SCALERS))
     return Results(errors, verdicts, conversion_errors(base), procedure)
 
 
-def fair_comparison(base: Comparison, cell: tuple[str, str]) -> Comparison:
-    model, scaler = cell
+@book.cached
+def fair_comparison(base: Comparison, model: str) -> tuple[dict[str, float], dict[str, str]]:
+    """By scaler: the mean RMSE, and the verdict against standard scaling."""
     options: dict[str, Any] = {"model": model}
     if model == "forest":
         options = {"model": _forest(base), "splits": forest_budget(base.dataset.rows)[0]}
-    elif model != "linear" and base.dataset.rows > LARGE_TABLE:
-        options["splits"] = FEWER_SPLITS
     options["separate_cases"] = model not in ("tree", "forest")  # Those would recall a copy.
-    candidates = ["tanh" if scaler == "tanh" else "raw"]
-    return base.rerun(scaler=scaler, candidates=candidates, jobs=1, **options)
+    runs = {}
+    for scaler in SCALERS:
+        candidates = ["tanh" if scaler == "tanh" else "raw"]
+        runs[scaler] = base.rerun(scaler=scaler, candidates=candidates, jobs=1, **options), "raw"
+    runs[BOTH], standard = (runs["tanh"][0], "tanh"), runs["standard"][0].errors("raw")
+    return (
+        {key: run.score(name).mean for key, (run, name) in runs.items()},
+        {key: run.gain(name, over=standard).verdict for key, (run, name) in runs.items()},
+    )
 
 
 def conversion_errors(base: Comparison) -> pd.Series:
@@ -99,6 +99,7 @@ def conversion_errors(base: Comparison) -> pd.Series:
     return pd.Series(means, ["published", "constant_published", "constant"])
 
 
+@book.cached
 def _procedure(base: Comparison, scaler: str) -> float:
     best = []
     for index in range(forest_budget(base.dataset.rows)[0]):

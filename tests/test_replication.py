@@ -57,9 +57,8 @@ def test_published_conversion_flatters_even_a_constant(name, rows, published, co
 def test_honest_tanh_errors_on_leon():
     local_spec("leon")
     base = tanh_study.baseline(tanh_data.leon())
-    standard, tanh = (tanh_study.fair_comparison(base, ("linear", s)) for s in ("standard", "tanh"))
-    scores = [standard.score("raw"), tanh.score("tanh"), tanh.score("raw")]
-    means = [score.mean for score in scores]
+    errors, _ = tanh_study.fair_comparison(base, "linear")
+    means = [errors[key] for key in ("standard", tanh_study.BOTH, "tanh")]
     assert means == pytest.approx([5859, 6035, 5783], abs=1)
     assert not {"URl", "ubicacion"} & set(base.dataset.frame)
 
