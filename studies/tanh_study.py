@@ -29,6 +29,8 @@ SCALERS = {
 }
 BOTH = "tanh+target"
 LARGE_TABLE = 5_000
+# On a large table, the splits for models other than least squares and forests.
+FEWER_SPLITS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +50,7 @@ def published() -> pd.DataFrame:
 
 def forest_budget(rows: int) -> tuple[int, int]:
     """Splits and trees."""
-    return (3, 10) if rows > LARGE_TABLE else (20, 40)
+    return (3, 10) if rows > LARGE_TABLE else (10, 40)
 
 
 def baseline(case: Case) -> Comparison:
@@ -77,6 +79,8 @@ def fair_comparison(base: Comparison, model: str) -> tuple[dict[str, float], dic
     options: dict[str, Any] = {"model": model}
     if model == "forest":
         options = {"model": _forest(base), "splits": forest_budget(base.dataset.rows)[0]}
+    elif model != "linear" and base.dataset.rows > LARGE_TABLE:
+        options["splits"] = FEWER_SPLITS
     options["separate_cases"] = model not in ("tree", "forest")  # Those would recall a copy.
     runs = {}
     for scaler in SCALERS:
