@@ -19,6 +19,8 @@ from analysis.text import names, quoted
 
 COLUMNS = ("input", "step", "effect", "low", "high", "percent", "percent_low", "percent_high")
 SHOWN = 25
+_REFITS = "The intervals show how much the model varies with its rows, not its bias."
+_TREES = "Trees stay flat past the table's highest values, so they understate a step up."
 
 
 class Explanation:
@@ -92,9 +94,9 @@ class Explanation:
                 f"Where a curve bends, as it may for {names(bent, 6)}, one step is an average."
             )
         if effects.refitted:
-            notes.append(
-                "The intervals show how much the model varies with its rows, not its bias."
-            )
+            notes.append(_REFITS)
+        if self._run.experiment.recipe.learner.ranks_inputs:
+            notes.append(_TREES)
         return [
             *(Callout(text, warning=True) for text in self.warnings),
             Paragraph(lead),
