@@ -12,7 +12,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
-from analysis import VerdictWarning, compare
+from analysis import VerdictWarning, compare, write_report
 from analysis.cli import main
 from tests.support import CANDIDATES, html_text, sales
 
@@ -216,10 +216,9 @@ def test_a_level_with_no_events_is_not_called_certain():
     )
     frame["n"] = random.poisson(2.0 * (frame.kind != "c"))
     explanation = compare(frame, "n", candidates=["poisson"], splits=2).explain("poisson")
-    assert (
-        "too few cases" in explanation.sentences[0]
-        and "kind (c instead of a)" in explanation.sentences[0]
-    )
+    effect = row(explanation.to_frame(), "kind", "c against a")
+    # Six Poisson counts are all zero one time in twenty at a mean of 0.5, a quarter of the others'.
+    assert effect.percent == pytest.approx(-100) and -75 < effect.percent_high < 0
 
 
 def test_percentages_are_left_out_where_gains_and_losses_cancel():
@@ -290,3 +289,54 @@ def test_raw_with_and_without_a_harmful_scaler_are_explained_apart():
         assert result.effects(name).effect[0] == pytest.approx(
             np.median(change) if name else change.mean()
         )
+
+
+def rides(rows=1500):
+    """Demand peaks at noon, rain is rare, and nobody rides on a closed day."""
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {
+            "clock": random.integers(0, 25, rows),
+            "rain": (random.random(rows) < 0.08) * random.uniform(1, 3, rows),
+            "heat": random.uniform(5, 30, rows),
+            "gate": random.choice(["open", "closed"], rows, p=[0.95, 0.05]),
+        }
+    )
+    level = frame.eval("exp(4 - ((clock - 12) / 12) ** 2 - 0.3 * rain + 0.02 * heat)")
+    return frame.assign(rides=random.poisson(level) * (frame.gate == "open"))
+
+
+def test_a_curve_that_an_average_step_hides_is_given_by_its_swing(tmp_path):
+    result = compare(rides(), "rides", candidates=["poisson~curved"], splits=3)
+    swings = {effect.step.input: effect for effect in result.explain().effects.swings}
+    assert set(swings) == {"clock", "rain"}
+    after, before = swings["clock"].step.levels
+    true = np.exp(((before - 12) ** 2 - (after - 12) ** 2) / 144) - 1
+    assert abs(after - before) == 12
+    assert swings["clock"].percents[0] == pytest.approx(100 * true, rel=0.1)
+    line = f"clock ({after:g} instead of {before:g})"
+    assert line in str(result.explain())
+    assert line in html_text(write_report(result, tmp_path / "r.html")).partition("Appendix")[0]
+
+
+def test_a_level_with_only_zeros_has_a_clear_effect():
+    frame = rides()
+    effect = row(
+        compare(frame, "rides", candidates=["poisson"], splits=2).effects("poisson"), "gate"
+    )
+    assert effect[PERCENTS].tolist() == pytest.approx(
+        [-100, -100, -100 + 300 / (frame.gate == "closed").sum()], abs=0.1
+    )
+
+
+@pytest.mark.filterwarnings("ignore::analysis.errors.VerdictWarning")
+@pytest.mark.parametrize("name", ["raw", "sqrt", "log", "poisson"])
+def test_which_effects_are_unknown_does_not_depend_on_the_remedy(name):
+    frame = houses().drop(columns=["street", "w"]).eval("listed = 1 * (town == 'Old Town')")
+    effects = compare(frame, "price", candidates=[name], splits=2).effects(name)
+    assert set(effects.step[effects.low.isna()]) == {"Old Town against North", "1 against 0"}
+
+
+def test_a_percentage_changes_by_points():
+    result = compare(houses(), "price", candidates=["raw"], splits=2).in_unit("%")
+    assert all(text.endswith(" percentage points") for text in result.explain().sentences)

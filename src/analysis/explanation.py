@@ -20,6 +20,7 @@ from analysis.text import names, quoted
 COLUMNS = ("input", "step", "effect", "low", "high", "percent", "percent_low", "percent_high")
 SHOWN = 25
 _REFITS = "The intervals show how much the model varies with its rows, not its bias."
+_SWINGS = "For these inputs, the average step hides a much larger swing along the curve:"
 _TREES = "Trees stay flat past the table's highest values, so they understate a step up."
 
 
@@ -47,10 +48,13 @@ class Explanation:
     def main(self, count: int, each: int | None = None, clear: bool = False) -> list[Effect]:
         """Those that matter most across the table, largest first: at most `each` of an input.
 
-        With `clear`, none could be zero, and one input speaks for those that move with it.
+        With `clear`, none could be zero, one input speaks for those that move with it, and a
+        curve's swing stands in for an average step that would hide it.
         """
+        swings = {effect.step.input: effect for effect in self.effects.swings} if clear else {}
+        offered = (swings.get(effect.step.input, effect) for effect in self.effects.all)
         chosen: list[Effect] = []
-        for effect in sorted(self.effects.all, key=lambda effect: -effect.weight):
+        for effect in sorted(offered, key=lambda effect: -effect.weight):
             name, taken = effect.step.input, [other.step.input for other in chosen]
             if len(chosen) == count or taken.count(name) == each:
                 continue
@@ -86,6 +90,8 @@ class Explanation:
             f"The mean change in the predicted {quoted(dataset.target)}, with its 95% interval, "
             f"under {self.candidate.name} ({self.candidate.description}):"
         )
+        swings = [sentence(effect, dataset.unit) for effect in effects.swings]
+        aside: list[Block] = [Paragraph(_SWINGS), Bullets(swings)]
         notes = [CAVEAT]
         if hidden := len(effects.all) - len(shown):
             notes.insert(0, f"For {hidden} that matter less across the table, use explain --all.")
@@ -101,6 +107,7 @@ class Explanation:
             *(Callout(text, warning=True) for text in self.warnings),
             Paragraph(lead),
             Bullets([sentence(effect, dataset.unit) for effect in shown]),
+            *(aside if swings else []),
             Paragraph(" ".join(notes)),
         ]
 

@@ -1,30 +1,22 @@
 """What each input is worth: the mean change in the prediction when it alone takes a step."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from itertools import chain
 
 import numpy as np
-import pandas as pd
-from scipy.special import stdtrit
 
-from analysis.errors import InputError, NotApplicableError
-from analysis.evaluation.parallel import one_thread
+from analysis.evaluation.means import Batch, Means, WholeFit
 from analysis.evaluation.run import Run
-from analysis.evaluation.steps import Step, curve_points, steps
+from analysis.evaluation.steps import Setting, Step, curve_points, steps, swing
 from analysis.models.candidates import Candidate
-from analysis.models.fitting import Fits, FittedCandidate
-from analysis.models.influence import Sandwich
-from analysis.models.learners import LINEAR
-from analysis.models.transforms import Log, Log1p, Raw
+from analysis.models.transforms import Raw
 
-# Means are over all rows, or over as many as keep settings × rows × columns under these.
-CELLS, REFITTED_CELLS, FEWEST_ROWS = 300_000_000, 5_000_000, 200
-REFITS = 20
-# Rows in time order are taken to be independent only between this many periods.
-PERIODS = 20
-CURVES = 6
+# So many curves are traced, and so many of those are shown.
+TRACED, CURVES = 30, 6
+CURVE_ROWS, REFITTED_CURVE_ROWS = 2000, 500
+# An average step hides a curve whose swing weighs this many times as much.
+HIDDEN = 3
 # Changes below this share of the mean target are the solvers' rounding.
 NOISE = 1e-7
 
@@ -56,143 +48,98 @@ class Effects:
     """Those of one candidate, fitted on all rows."""
 
     def __init__(self, run: Run, candidate: Candidate) -> None:
-        self.run, self.candidate, experiment = run, candidate, run.experiment
-        self.encoder = replace(experiment.encoder, form=candidate.form)
-        with one_thread():
-            inputs = self.encoder.fit_transform(experiment.sample, keep=True)
-            self._sample = replace(experiment.sample, inputs=inputs)
-            self._fits = experiment.recipe.fit(self._sample, [candidate])
-        if why := self._fits.skipped.get(candidate.name):
-            raise NotApplicableError(f"'{candidate.name}' does not apply: {why}.")
-        self.columns = self.encoder.filled(experiment.sample.inputs)
-        [(_, self._fitted, self._scores)] = self._fits.scores(inputs)
-        # Any other model, or the median, has no formula for its intervals, and is refitted.
-        self.refitted = experiment.recipe.learner != LINEAR or candidate.loss.aim != "mean"
-
-    @cached_property
-    def all(self) -> list[Effect]:
-        """Largest first."""
-        found = self._measured([*steps(self.run.dataset, self.columns, self._sample.weights)])
-        return sorted(found, key=lambda effect: -abs(effect.amounts[0]))
+        self._dataset, self._candidate = run.dataset, candidate
+        self._fit = fit = WholeFit(run.experiment, candidate)
+        self.refitted = fit.refitted
+        numbers, sample = fit.columns.numbers, run.experiment.sample
+        wanted = [*steps(run.dataset, fit.columns, sample.weights)]
+        self._bent = [step.input for step in wanted if not step.levels and fit.bends(step.input)]
+        traced = self._bent
+        if len(traced) > TRACED:
+            traced = sorted(traced, key=lambda name: -_telling(numbers[name], sample.y))[:TRACED]
+        self._points = {name: curve_points(name, numbers[name], sample.weights) for name in traced}
+        points = [*chain(*self._points.values())]
+        rows = REFITTED_CURVE_ROWS if fit.refitted else CURVE_ROWS
+        batches = Batch(_settings(wanted), len(sample.y)), Batch(_settings(points), rows)
+        of_steps, self._of_points = fit.means(batches)
+        found = (self._effect(step, of_steps) for step in wanted)
+        # Largest first.
+        self.all = sorted(found, key=lambda effect: -abs(effect.amounts[0]))
 
     @property
     def bent(self) -> list[str]:
         """The numeric inputs that the model gives a curve, weightiest first."""
-        names, shape = [*self.columns.numbers], self.encoder.shape
-        bent = {names[place] for place in (*shape.logs, *dict(shape.curves))}
-        flexible = self._fits.predictor.line() is None
-        ordered = (e.step for e in sorted(self.all, key=lambda e: -e.weight) if not e.step.levels)
-        return [step.input for step in ordered if flexible or step.input in bent]
+        ordered = sorted([*self.all, *self.swings], key=lambda effect: -effect.weight)
+        return [*dict.fromkeys(e.step.input for e in ordered if e.step.input in self._bent)]
 
-    @cached_property
+    @property
     def curves(self) -> dict[str, list[Effect]]:
         """For the main inputs whose effect may bend: the effect of moving from their medians."""
-        numbers, weights = self.columns.numbers, self._sample.weights
-        points = {name: curve_points(name, numbers[name], weights) for name in self.bent}
-        names = [name for name, own in points.items() if len(own) > 2][:CURVES]
-        found = self._measured([point for name in names for point in points[name]])
-        return {name: [effect for effect in found if effect.step.input == name] for name in names}
+        names = [name for name in self.bent if len(self._points.get(name, ())) > 2]
+        return {name: self._curve(name) for name in names[:CURVES]}
 
     @cached_property
-    def units(self) -> np.ndarray:
-        """For each row, the number of the cluster that it shares its luck with."""
-        splits, rows = self.run.experiment.splits, self.run.dataset.rows
-        keys = splits.keys
-        if splits.windows:
-            keys = np.searchsorted(np.sort(keys), keys) * PERIODS // rows
-        return np.unique(keys, return_inverse=True)[1]
+    def swings(self) -> list[Effect]:
+        """From one extreme of a curve to the other, where the average step would hide that.
 
-    def _measured(self, wanted: Sequence[Step]) -> list[Effect]:
-        settings = list(dict.fromkeys(s for step in wanted for s in (step.before, step.after)))
-        if not settings:
-            return []
-        cells = REFITTED_CELLS if self.refitted else CELLS
-        count = max(cells // (len(settings) * len(self.encoder.names())), FEWEST_ROWS)
-        # A row that the model sends past the cap would decide every mean.
-        tame = np.flatnonzero(self._fitted.uncapped(self._scores) <= self._fitted.bounds.high)
-        tame = tame if len(tame) > 0.9 * len(self._scores) else np.arange(len(self._scores))
-        rows = np.sort(np.random.default_rng(0).permutation(tame)[:count])
-        weights = np.ones(len(rows)) if self._sample.weights is None else self._sample.weights[rows]
-        # With an exposure, `weights` include it, and so turn rates into mean totals.
-        exposure = self._sample.totals(np.ones(len(self._scores)))[rows]
-        shares = weights / (weights / exposure).sum()
-        columns = self.columns.only(rows)
-        inputs = (self.encoder.transform(setting.of(columns)) for setting in settings)
-        measure = self._by_refits if self.refitted else self._by_formula
-        place = {setting: place for place, setting in enumerate(settings)}
-        pairs = ((step, [place[step.before], place[step.after]]) for step in wanted)
-        with one_thread():
-            means, moves, margin = measure(inputs, shares)
-            return [self._effect(step, means[pair], moves[pair], margin) for step, pair in pairs]
+        It does if the curve rises and falls, or if most rows are zero and so take no step.
+        """
+        numbers = {reader.name for reader in self._dataset.readers if reader.kind == "number"}
+        found = []
+        for average in self.all:
+            name = average.step.input
+            curve = self._curve(name) if name in numbers and name in self._points else []
+            if any(point.is_clear for point in curve):
+                heights = [point.amounts[0] for point in curve]
+                step = swing(self._points[name], heights, self._fit.columns.numbers[name])
+                effect = self._effect(step, self._of_points)
+                if effect.is_clear and effect.weight > HIDDEN * average.weight:
+                    found.append(effect)
+        return sorted(found, key=lambda effect: -abs(effect.amounts[0]))
 
-    def _effect(self, step: Step, means: np.ndarray, moves: np.ndarray, margin: Any) -> Effect:
-        """`moves` say how each mean moves with the fit, and `margin` makes an interval of that."""
-        (before, after), sides, y = means, np.array([0.0, -1, 1]), self.run.dataset.y
-        half, noise = margin(moves[1] - moves[0]), NOISE * np.abs(y).mean()
-        change, tied = after - before, bool(np.isinf(half))
+    def _curve(self, name: str) -> list[Effect]:
+        return [self._effect(point, self._of_points) for point in self._points[name]]
+
+    def _effect(self, step: Step, means: Means) -> Effect:
+        before, after = means.values[step.before], means.values[step.after]
+        moves = means.moves[step.before], means.moves[step.after]
+        sides, y = np.array([0.0, -1, 1]), self._dataset.y
+        half, noise = means.margin(moves[1] - moves[0]), NOISE * np.abs(y).mean()
+        change, tied = after - before, means.tied(step.before, step.after)
         # A percentage means nothing of next to nothing, or where gains and losses cancel.
         base = before if before > noise and y.sum() > 0.5 * np.abs(y).sum() else np.nan
-        if abs(change) + half < noise:
+        if abs(change) + half < noise and not tied:
             return Effect(step, np.zeros(3), np.zeros(3) * base, before, tied)
         offsets = sides * (np.nan if tied else half)
         shares = offsets / base
-        if base > 0 and after > 0 and not isinstance(self._fitted.transform, Raw):
+        if base > 0 and after > 0 and not (tied or isinstance(self._candidate.transform, Raw)):
             # Where effects multiply, it is the log of the ratio whose error is symmetric.
-            width = margin(moves[1] / after - moves[0] / before)
+            width = means.margin(moves[1] / after - moves[0] / before)
             spread = np.expm1(sides * (width if width < 10 else np.nan))
             offsets = spread * (half / width if 0 < width < 10 else 0)
             shares = spread * after / base
+            if after < 1e-4 * before and (cases := self._cases_of_zeros(step)):
+                # The rule of three: up to that many in so many cases could be otherwise.
+                offsets = np.array([0, -after, 3 / cases * y[y > 0].mean()])
+                shares = offsets / base
         offsets[0] = shares[0] = 0
         return Effect(step, change + offsets, 100 * (change / base + shares), before, tied)
 
-    def _by_formula(self, inputs: Iterator[Any], shares: np.ndarray) -> tuple[Any, ...]:
-        means, gradients, nudge = [], [], 1e-5 * (self._scores.std() or 1)
-        for design in inputs:
-            scores = self._fits.predictor.predict(design)[0]
-            low, middle, high = (_values(self._fitted, scores + k * nudge) for k in (-1, 0, 1))
-            means.append(middle @ shares)
-            slopes = shares * (high - low) / (2 * nudge)
-            gradients.append(self._sandwich.linear.gradient_on(design, slopes))
-        return np.array(means), np.array(gradients), self._sandwich.margin
-
-    @cached_property
-    def _sandwich(self) -> Sandwich:
-        y, power = self._sample.y, self.candidate.loss.variance_power
-        target = self._fitted.transform.forward(y) if self.candidate.transforms else y
-        return Sandwich(replace(self._sample, y=target), self._scores, power, self.units)
-
-    def _by_refits(self, inputs: Iterator[Any], shares: np.ndarray) -> tuple[Any, ...]:
-        """A fit to half of the clusters strays from the whole fit as that does from the truth."""
-        parts = [part if self.encoder.by_name else np.asarray(part) for part in inputs]
-        stacked = pd.concat(parts, ignore_index=True) if self.encoder.by_name else np.vstack(parts)
-        means = _means(self._fits, stacked, shares)
-        shared = self._sample, self.units, self.candidate, stacked, shares
-        draws = [*filter(len, self.run.experiment.in_parallel(_refit, REFITS, *shared))]
-        if len(draws) < REFITS / 2:
-            raise InputError(
-                "The model cannot be fitted to half of the rows, as its intervals need."
-            )
-        quantile = stdtrit(min(len(draws), self.units.max()), 0.975)
-        return means, (draws - means).T, lambda moves: quantile * np.sqrt(np.mean(moves**2))
+    def _cases_of_zeros(self, step: Step) -> int:
+        """How many independent cases have the step's level, if all of their targets are zero."""
+        rows = step.after.rows_at(self._fit.columns)
+        only_zeros = step.levels and not self._dataset.y[rows].any()
+        return len(np.unique(self._fit.units[rows])) if only_zeros else 0
 
 
-def _refit(
-    experiment: Any, seed: int, sample: Any, units: np.ndarray, candidate: Candidate, *rest: Any
-) -> Any:
-    drawn = np.random.default_rng(seed).permutation(units.max() + 1) % 2 == 0
-    try:
-        fits = experiment.recipe.fit(sample.take(np.flatnonzero(drawn[units])), [candidate])
-    except NotApplicableError:
-        return []
-    return [] if fits.skipped else _means(fits, *rest)
+def _telling(values: np.ndarray, y: np.ndarray) -> float:
+    """How far the mean target differs between the tenths of an input."""
+    tenths = np.searchsorted(np.quantile(values, np.arange(1, 10) / 10), values)
+    return float(
+        (np.bincount(tenths, y - y.mean()) ** 2 / np.maximum(np.bincount(tenths), 1)).sum()
+    )
 
 
-def _means(fits: Fits, stacked: Any, shares: np.ndarray) -> np.ndarray:
-    [(_, fitted, scores)] = fits.scores(stacked)
-    return _values(fitted, scores).reshape(-1, len(shares)) @ shares
-
-
-def _values(fitted: FittedCandidate, scores: np.ndarray) -> np.ndarray:
-    """Lines and logs go uncapped, so that their effects are the textbook ones."""
-    exact = isinstance(fitted.transform, Raw | Log | Log1p)
-    return fitted.uncapped(scores) if exact else fitted.predict(scores)
+def _settings(wanted: list[Step]) -> list[Setting]:
+    """Each once, after the table as it is."""
+    return [*dict.fromkeys(chain([Setting()], *((step.before, step.after) for step in wanted)))]

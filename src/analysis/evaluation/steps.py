@@ -35,6 +35,12 @@ class Setting:
             return columns.set_to(self.input, int(self.plus))
         return columns.set_to(self.input, columns.numbers[self.input] * self.factor + self.plus)
 
+    def rows_at(self, columns: Columns) -> np.ndarray:
+        """Which rows have this level or value already."""
+        if self.input in columns.levels:
+            return columns.pattern_codes[self.input][columns.patterns] == self.plus
+        return columns.numbers[self.input] == self.plus
+
 
 @dataclass(frozen=True)
 class Step:
@@ -67,6 +73,15 @@ def curve_points(name: str, values: np.ndarray, weights: Weights) -> list[Step]:
     found = np.unique(values)
     points = found if len(found) <= 12 else np.union1d(cuts, np.linspace(cuts[0], cuts[-1], 9))
     return [Step("point", Setting(name, 0, point), Setting(name, 0, cuts[4])) for point in points]
+
+
+def swing(points: list[Step], heights: list[float], values: np.ndarray) -> Step:
+    """Between the lowest and the highest of a curve's points, in the input's rising order."""
+    before, after = (
+        points[place].after for place in sorted([np.argmin(heights), np.argmax(heights)])
+    )
+    spread = np.interp(values, [point.after.plus for point in points], heights).std()
+    return Step("level", after, before, spread / np.ptp(heights), (after.plus, before.plus))
 
 
 def _step(reader: ColumnReader, values: np.ndarray, weights: Weights) -> Step:

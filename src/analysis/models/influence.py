@@ -39,14 +39,14 @@ class Sandwich:
         self._residuals = np.where(spare > 1e-6, residuals / np.sqrt(spare), usual)
         self._freedom = design.rows - linear.rank - 1
 
-    def margin(self, gradient: np.ndarray) -> float:
-        """Half the 95% interval of a quantity with this `gradient_on`.
+    def is_blind_to(self, gradient: np.ndarray) -> bool:
+        """Whether the inputs never vary in the way of this `gradient_on`."""
+        seen, idle = np.split(gradient, [self.linear.rank + 1])
+        return bool(np.linalg.norm(idle) > 1e-5 * np.linalg.norm(seen[1:]))
 
-        It is infinite if the inputs never vary in that way, and NaN if no row is spare.
-        """
-        gradient, idle = np.split(gradient, [self.linear.rank + 1])
-        if np.linalg.norm(idle) > 1e-5 * np.linalg.norm(gradient[1:]):
-            return np.inf
+    def margin(self, gradient: np.ndarray) -> float:
+        """Half the 95% interval of a quantity with this `gradient_on`. NaN if no row is spare."""
+        gradient = gradient[: self.linear.rank + 1]
         pull = self.linear.weighted(self.linear.fitted(self._solve(gradient)))
         totals = np.bincount(self._units, pull * self._residuals)
         shares = np.bincount(self._units, pull * pull * self._curvature)

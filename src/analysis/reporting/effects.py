@@ -48,6 +48,7 @@ def sentence(effect: Effect, unit: str) -> str:
         return f"{subject(effect.step)}: unknown, since it never changes without other inputs"
     if not effect.amounts.any():
         return f"{subject(effect.step)}: no effect"
+    unit = "percentage points" if unit == "%" else unit
     (amount, *ends), (percent, *shares) = effect.amounts, effect.percents
     if np.isnan(percent):
         size, rest, interval = "+" * int(amount > 0) + about(amount, unit), "", map(about, ends)
