@@ -173,3 +173,12 @@ def test_an_unclear_date_is_settled_by_the_option_and_a_far_one_is_cited_as_a_da
     text = "area,age,town,sold\n80,5,north,01.02.2040\n"
     assert predict(text) == 2
     assert "range of 2020-01-01 to 2023-10-25" in predict(text, "--date-format", "%d.%m.%Y")[1][-1]
+
+
+def test_a_model_that_beats_no_constant_is_called_that(predict, capsys):
+    predict("area,age,town\n80,5,north\n")
+    assert "No model beats" not in capsys.readouterr().out
+    noise = np.random.default_rng(0).lognormal(size=200)
+    sales(200).assign(price=noise).to_csv("sales.csv", index=False)
+    predict(None)
+    assert "! No model beats a constant" in capsys.readouterr().out

@@ -15,9 +15,10 @@ from analysis.evaluation.run import Run
 from analysis.files import PAGES, output_path, save
 from analysis.options import Options
 from analysis.reporting import verdict
-from analysis.reporting.blocks import Block, Paragraph
+from analysis.reporting.blocks import Block, Callout, Paragraph
 from analysis.reporting.formats.terminal import to_terminal
 from analysis.reporting.notes import note
+from analysis.reporting.sentences import uselessness
 from analysis.text import counted, names, printable
 
 
@@ -48,14 +49,14 @@ def predict(parsed: Namespace) -> str:
         *(f"{Path(parsed.new).name}: {note(found)}" for found in reading),
         f"Wrote {output}: {rows}, {warned} with a warning.{renamed}",
     ]
-    return to_terminal([*verdict.warnings(result.findings), *map(Paragraph, texts)])
+    return to_terminal([*_doubts(result), *map(Paragraph, texts)])
 
 
 def explain(parsed: Namespace) -> str:
     output = parsed.output and output_path(parsed.output, PAGES, parsed.file)
     result = _compared(_planned(parsed))
     explanation = result.explain(parsed.use)
-    blocks: list[Block] = [*verdict.warnings(result.findings), *explanation.blocks(parsed.all)]
+    blocks: list[Block] = [*_doubts(result), *explanation.blocks(parsed.all)]
     if output:
         from analysis.sections.report import save_effects
 
@@ -131,6 +132,12 @@ def _progress() -> Iterator[Callable[[int, int], None] | None]:
 def _verdict(result: Comparison, everything: bool = False) -> str:
     parts = result.ranking, result.splits, result.findings
     return to_terminal(verdict.verdict_blocks(*parts, everything=everything))
+
+
+def _doubts(result: Comparison) -> list[Block]:
+    """For a command that does not print the verdict."""
+    useless = (Callout(text, warning=True) for text in uselessness(result.ranking))
+    return [*verdict.warnings(result.findings), *useless]
 
 
 def _json(values: dict[str, Any]) -> str:

@@ -31,10 +31,8 @@ def dependence(run: Run, ranking: Ranking, progress: Progress | None) -> Iterato
             facts = _changes(ranking, other, column if timed else None)
         if facts and (facts["rises"] or facts["instead"]):
             yield finding("dependence", column, option=option, severity="warning", **facts)
-        elif timed or (facts and column != SAME_INPUTS):
-            yield finding(
-                "independence", column, option=option, severity="advice", tried=bool(facts)
-            )
+        elif timed or (facts and (facts["marked"] or column != SAME_INPUTS)):
+            yield finding("independence", column, option=option, severity="advice", **facts)
 
 
 def _changes(ranking: Ranking, other: Ranking, time: str | None) -> dict[str, Any]:
@@ -47,7 +45,11 @@ def _changes(ranking: Ranking, other: Ranking, time: str | None) -> dict[str, An
     supported = clear or bool(time and _runs_in_streaks(other.dataset, time))
     marked = after.mean() > MARKED * before.mean() + other.scores.noise_in(metric.name)
     facts = {"pick": pick, "metric": metric.label, "before": before.mean(), "after": after.mean()}
-    return facts | {"rises": supported and marked, "instead": other.overtaker(ranking)}
+    return facts | {
+        "marked": marked,
+        "rises": supported and marked,
+        "instead": other.overtaker(ranking),
+    }
 
 
 def _runs_in_streaks(dataset: Dataset, time: str) -> bool:

@@ -54,7 +54,7 @@ class Gain:
         """Lower by so many points, with the verdict that then follows."""
         if self.percent is None or self.interval is None or not points:
             return self
-        interval = Interval(*(end - points for end in self.interval))
+        interval = Interval(*(end - points * (end < 100) for end in self.interval))
         return Gain(self.percent - points, interval, verdict_of(*interval))
 
     def brief(self) -> str:

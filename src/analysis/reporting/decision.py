@@ -74,7 +74,7 @@ def decision(ranking: Ranking, model: str) -> str:
     if not ranking.beats_constant:
         lead = (
             f"Do not rely on this table to predict {target}: no model clearly beat a flat guess."
-            f" The best was {words}."
+            f" The figures here are for {words}."
         )
     return f"{lead} {miss_sentence(ranking, pick)}"
 

@@ -272,18 +272,14 @@ def _splitting(found: Finding, the: SimpleNamespace, option: str) -> str:
     if found.columns[0] == SAME_INPUTS:
         test = "inputs that it has not seen, since many rows share all of theirs"
         use = "If such rows are one subject, give it a column to group by."
+    if not found.facts:
+        return f"Random splits mix past and future. {use}"
+    rise = f"the {the.metric} of {the.pick} rises from {brief(the.before)} to {brief(the.after)}"
     if found.code == "independence":
-        same = (
-            f"Tested on {test}, the pick holds."
-            if the.tried
-            else "Random splits mix past and future."
-        )
-        return f"{same} {use}"
-    changes = [f"the pick is {the.instead}, not {the.pick}"] if the.instead else []
-    if the.rises:
-        changes.append(
-            f"the {the.metric} of {the.pick} rises from {brief(the.before)} to {brief(the.after)}"
-        )
+        outcome = f"{rise}, though that could be chance" if the.marked else "the pick holds"
+        return f"Tested on {test}, {outcome}. {use}"
+    changes = [f"the pick is {the.instead}, not {the.pick}"] * bool(the.instead)
+    changes += [rise] * bool(the.marked)
     return f"Random splits mislead here. Tested on {test}, {', and '.join(changes)}. {use}"
 
 

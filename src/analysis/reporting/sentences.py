@@ -14,22 +14,9 @@ def interval_text(gain: Gain) -> str:
 
 def verdict_sentences(ranking: Ranking) -> list[str]:
     """The recommendation, and what qualifies it."""
-    name, metric, sentences = ranking.recommended, ranking.metric, []
+    name, metric = ranking.recommended, ranking.metric
     pick = ranking.candidates[name]
-    if not ranking.beats_constant:
-        best = ranking.gain(ranking.ranked[0], over=CONSTANT)
-        slight = (best.percent or 0) < 5
-        cause = "the inputs explain next to nothing" if slight else "the evidence is too thin"
-        if ranking.dataset.rows < 5 * len(ranking.dataset.inputs):
-            cause = "there are too few rows for so many inputs"
-        elif best.verdict == "worse" and not ranking.best(metric.rival):
-            cause = f"it beats them all, and {metric.rival}, which aims at this metric, did not run"
-        elif best.verdict == "worse":
-            cause = "it beats them all"
-        sentences.append(
-            f"No model beats a constant (the {metric.aim}) by a clear margin on {metric.label}: "
-            f"{cause}."
-        )
+    sentences = uselessness(ranking)
     sentences += _keep_raw(ranking) if name == BASELINE else _replace_raw(ranking)
     if name != BASELINE and (passed := _passed_over(ranking)):
         sentences.append(passed)
@@ -53,6 +40,24 @@ def verdict_sentences(ranking: Ranking) -> list[str]:
         base = pick.remedy.name
         sentences.append(f"{base} depends on the target's unit: in another unit its gain differs.")
     return sentences
+
+
+def uselessness(ranking: Ranking) -> list[str]:
+    """A sentence if no model beats a constant, with the likely cause."""
+    if ranking.beats_constant:
+        return []
+    metric, best = ranking.metric, ranking.gain(ranking.ranked[0], over=CONSTANT)
+    slight = (best.percent or 0) < 5
+    cause = "the inputs explain next to nothing" if slight else "the evidence is too thin"
+    if ranking.dataset.rows < 5 * len(ranking.dataset.inputs):
+        cause = "there are too few rows for so many inputs"
+    elif best.verdict == "worse":
+        absent = f", and {metric.rival}, which aims at this metric, did not run"
+        cause = "it beats them all" + absent * (not ranking.best(metric.rival))
+    return [
+        f"No model beats a constant (the {metric.aim}) by a clear margin on {metric.label}: "
+        f"{cause}."
+    ]
 
 
 def _judged(gain: Gain) -> str:

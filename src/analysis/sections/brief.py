@@ -40,9 +40,8 @@ def _misses(result: Comparison) -> Table:
     usual = decision.model_words(result.candidate(BASELINE), result.model_name)
     ways = {BASELINE: usual[0].upper() + usual[1:], CONSTANT: f"The same {rate} for every row"}
     pick, ranking = result.recommended, result.ranking
-    ways = {pick: "", **ways} | {
-        pick: f"The {'recommended' if ranking.beats_constant else 'best'} model"
-    }
+    ways.pop(pick, None)
+    ways = {pick: "The recommended model" if ranking.beats_constant else "This model", **ways}
     columns = ["Way to predict", "Typical miss", "Share of the average"]
     rows = [[way, *decision.miss(ranking, name)] for name, way in ways.items()]
     caption = (
