@@ -316,6 +316,7 @@ def test_a_curve_that_an_average_step_hides_is_given_by_its_swing(tmp_path):
     assert swings["clock"].percents[0] == pytest.approx(100 * true, rel=0.1)
     line = f"clock ({after:g} instead of {before:g})"
     assert line in str(result.explain())
+    assert any(own["sentence"].startswith(line) for own in result.explain().to_dict()["swings"])
     assert line in html_text(write_report(result, tmp_path / "r.html")).partition("Appendix")[0]
 
 

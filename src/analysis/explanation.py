@@ -67,20 +67,24 @@ class Explanation:
 
     def to_frame(self) -> pd.DataFrame:
         """The effects in the target's unit and in percent, with 95% intervals."""
-        rows = [
-            [e.step.input, step_text(e.step), *e.amounts, *e.percents] for e in self.effects.all
-        ]
-        return pd.DataFrame(rows, columns=COLUMNS)
+        return pd.DataFrame(map(_row, self.effects.all), columns=COLUMNS)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values that make strict JSON."""
-        frame = self.to_frame().assign(sentence=self.sentences)
-        rows = [
-            {k: v if isinstance(v, str) or np.isfinite(v) else None for k, v in row.items()}
-            for row in frame.to_dict("records")
-        ]
-        about = {"target": self._run.dataset.target, "candidate": self.candidate.name}
-        return about | {"effects": rows, "warnings": self.warnings, "notes": [CAVEAT]}
+
+        def plain(effect: Effect) -> dict[str, Any]:
+            cells = (v if isinstance(v, str) or np.isfinite(v) else None for v in _row(effect))
+            text = sentence(effect, self._run.dataset.unit)
+            return dict(zip(COLUMNS, cells, strict=True), sentence=text)
+
+        return {
+            "target": self._run.dataset.target,
+            "candidate": self.candidate.name,
+            "effects": [*map(plain, self.effects.all)],
+            "swings": [*map(plain, self.effects.swings)],
+            "warnings": self.warnings,
+            "notes": [CAVEAT],
+        }
 
     def blocks(self, everything: bool = True) -> list[Block]:
         """Unless `everything`, only the effects that matter most across the table."""
@@ -115,3 +119,8 @@ class Explanation:
         return to_terminal(self.blocks())
 
     __repr__ = __str__
+
+
+def _row(effect: Effect) -> list[Any]:
+    numbers = map(float, (*effect.amounts, *effect.percents))
+    return [effect.step.input, step_text(effect.step), *numbers]

@@ -35,7 +35,8 @@ class Effect:
 
     @property
     def is_clear(self) -> bool:
-        return bool(self.amounts[1] > 0 or self.amounts[2] < 0)
+        """Whether neither interval holds zero. There may be none in percent."""
+        return bool(self.amounts[1:].prod() > 0 and not self.percents[1:].prod() <= 0)
 
     @property
     def weight(self) -> float:

@@ -112,9 +112,8 @@ def curves_for(sample: Sample, dates: Collection[int], design: Joiner) -> list[C
     rows = min(rows, len(some)) - linear.rank - 1
     blocks = [_unexplained(linear, curve(numbers[place])) for place, curve in curves]
     # All remedies share the curves, so they are sought on the raw scale and on one near the log.
-    targets = _unexplained(
-        linear, np.array([y, Asinh().fit(y, lambda: linear, weights).forward(4 * y)])
-    )
+    like_log = Asinh().fit(y, lambda: linear, weights).forward(4 * y)
+    targets = _unexplained(linear, np.array([y, like_log]))
     kept = _worth_keeping(blocks, targets, rows, min(most, rows // FEWEST_ROWS))
     return [curves[index] for index in sorted(kept)]
 

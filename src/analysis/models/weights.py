@@ -8,9 +8,9 @@ Weights: TypeAlias = np.ndarray | None
 
 
 def mean(values: np.ndarray, weights: Weights) -> float:
-    return float(
-        values.sum() / len(values) if weights is None else values @ weights / weights.sum()
-    )
+    if weights is None:
+        return float(values.sum()) / len(values)
+    return float(values @ weights / weights.sum())
 
 
 def variance(values: np.ndarray, weights: Weights) -> float:

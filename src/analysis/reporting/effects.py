@@ -25,13 +25,14 @@ _STEPS = {
 def step_text(step: Step) -> str:
     if not step.levels:
         return _STEPS[step.kind][0]
-    after, before = (
-        brief(level)
-        if isinstance(level, float)
-        else {None: "missing", "": "rare levels"}.get(level, level)
-        for level in step.levels
-    )
+    after, before = map(_level, step.levels)
     return f"{after} against {before}"
+
+
+def _level(level: float | str | None) -> str:
+    if isinstance(level, float):
+        return f"{level:.0f}" if 1000 <= level <= 2100 else brief(level)  # A year takes no comma.
+    return "missing" if level is None else level or "rare levels"
 
 
 def subject(step: Step, limit: int = 200) -> str:
