@@ -55,8 +55,12 @@ class PowerScaler(TransformerMixin, BaseEstimator):
     def fit(self, X: np.ndarray, y: Any = None) -> Self:
         self.centres_, self.spreads_ = np.zeros(X.shape[1]), np.ones(X.shape[1])
         self.power_ = PowerTransformer()
-        with np.errstate(all="ignore"):
-            flat = ~(self.power_.fit_transform(X).std(axis=0) > 0.5) & (np.ptp(X, axis=0) > 0)
+        try:
+            with np.errstate(all="ignore"):
+                flat = ~(self.power_.fit_transform(X).std(axis=0) > 0.5)
+        except RuntimeError:  # On such a column, scikit-learn 1.6 may find no power at all.
+            flat = np.abs(X.mean(axis=0)) > 10 * X.std(axis=0)
+        flat &= np.ptp(X, axis=0) > 0
         if flat.any():
             self.centres_[flat], self.spreads_[flat] = X.mean(axis=0)[flat], X.std(axis=0)[flat]
             self.power_.fit((X - self.centres_) / self.spreads_)
