@@ -52,12 +52,12 @@ class PowerScaler(TransformerMixin, BaseEstimator):
     that all of them round to one number.
     """
 
+    @np.errstate(all="ignore")
     def fit(self, X: np.ndarray, y: Any = None) -> Self:
         self.centres_, self.spreads_ = np.zeros(X.shape[1]), np.ones(X.shape[1])
         self.power_ = PowerTransformer()
         try:
-            with np.errstate(all="ignore"):
-                flat = ~(self.power_.fit_transform(X).std(axis=0) > 0.5)
+            flat = ~(self.power_.fit_transform(X).std(axis=0) > 0.5)
         except RuntimeError:  # On such a column, scikit-learn 1.6 may find no power at all.
             flat = np.abs(X.mean(axis=0)) > 10 * X.std(axis=0)
         flat &= np.ptp(X, axis=0) > 0
