@@ -35,8 +35,7 @@ def load_ipython_extension(shell: Any) -> None:
     if chapter is None:
         return
     root = quarto.book_root()
-    # The libraries' many objects last as long as the kernel, so the collector need not visit them.
-    gc.disable()
+    _set_libraries_aside(shell)
     WATCH.record = record_of(chapter.resolve(), root)
     WATCH.record.parent.mkdir(parents=True, exist_ok=True)
     sources = quarto.with_includes(chapter.resolve(), root)
@@ -50,12 +49,21 @@ def load_ipython_extension(shell: Any) -> None:
         WATCH.need(Need("source", str(path)))
 
     def before(cell: Any) -> None:
-        if not gc.get_freeze_count():
-            gc.freeze()
-            gc.enable()
         WATCH.pause(_QUARTOS_OWN in cell.raw_cell)
         if "parameters" in "".join(re.findall(r"^#\|.*", cell.raw_cell, re.MULTILINE)):
             WATCH.need(Need("unknown", "it takes parameters"))
 
     shell.events.register("pre_run_cell", before)
     shell.events.register("post_run_cell", lambda _: WATCH.pause(False))
+
+
+def _set_libraries_aside(shell: Any) -> None:
+    """What loads before the first cell lasts as long as the kernel, so no collection visits it."""
+
+    def resume(_: Any) -> None:
+        shell.events.unregister("pre_run_cell", resume)
+        gc.freeze()
+        gc.enable()
+
+    gc.disable()
+    shell.events.register("pre_run_cell", resume)
