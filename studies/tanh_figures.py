@@ -52,7 +52,7 @@ def conversion(cases: Mapping[str, Case], measured: Mapping[str, Results]) -> An
 def columns(case: Case) -> Any:
     names = list(dict.fromkeys([case.target, *case.frame.select_dtypes("number")]))
     rows = -(-len(names) // 2)
-    figure, grid = figures.panels(rows, 4, 0.98 * rows)
+    figure, grid = figures.panels(rows, 4, 0.98 * rows, phone_columns=2)
     for name, (before, after) in zip(names, grid.reshape(-1, 2), strict=False):
         values = case.frame[name].dropna().to_numpy()
         scaled = np.tanh(values / np.abs(values).mean())

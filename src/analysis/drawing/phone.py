@@ -1,6 +1,7 @@
 """A figure laid out again for a narrow screen, so that its text keeps its size."""
 
 from copy import deepcopy
+from math import ceil
 
 import numpy as np
 
@@ -12,29 +13,28 @@ PANEL_HEIGHT = 1.9
 
 
 def for_phone(original: Picture) -> Picture:
-    """A copy with its panels stacked: in one column, or in two if they are many and small."""
+    """A copy with the panels in as many columns as its author gave to `panels`."""
     figure, height = deepcopy(original), original.get_figheight()
-    placed = {axes: axes.get_subplotspec() for axes in figure.axes}
-    cells = {axes: cell for axes, cell in placed.items() if cell is not None}
-    grids = {cell.get_geometry()[:2] for cell in cells.values()}
-    rows, columns = grids.pop() if len(grids) == 1 else (1, 1)
-    if columns > 1 and all(cell.num1 == cell.num2 for cell in cells.values()):
-        across = 2 if columns > 3 else 1
-        down = -(-rows * columns // across)
+    (rows, columns), across = figure.panels.shape, figure.phone_columns
+    if columns > across:
+        # One under another, a column's panels stay together.
+        in_order = figure.panels.T.flat if across == 1 else figure.panels.flat
+        shown = [axes for axes in in_order if axes in figure.axes]
+        down = ceil(len(shown) / across)
         grid = figure.add_gridspec(down, across)
-        firsts = {cell.rowspan.start: axes for axes, cell in cells.items() if cell.is_first_col()}
-        for axes, cell in cells.items():
-            row, column = cell.rowspan.start, cell.colspan.start
-            # One under another, a column's panels stay together.
-            axes.set_subplotspec(grid[cell.num1 if across > 1 else column * rows + row])
-            if across == 1:
-                axes.tick_params(labelleft=True, labelbottom=True)
-                # A label may be lent only along an axis that is shared.
-                first = firsts.get(row, axes)
-                if not axes.get_ylabel() and axes.get_shared_y_axes().joined(axes, first):
-                    axes.set_ylabel(first.get_ylabel())
-        height = down * (
-            height / rows if across > 1 else np.maximum(0.9 * height / rows, PANEL_HEIGHT)
-        )
+        for place, axes in enumerate(shown):
+            axes.set_subplotspec(grid[place])
+        if across == 1:
+            _label_each(figure.panels)
+        height = down * (max(0.9 * height / rows, PANEL_HEIGHT) if across == 1 else height / rows)
     figure.set_size_inches(WIDTH, height)
     return figure
+
+
+def _label_each(panels: np.ndarray) -> None:
+    """A panel that shares its axis with the first in its row gets that one's labels too."""
+    for row in panels:
+        for axes in row:
+            axes.tick_params(labelleft=True, labelbottom=True)
+            if not axes.get_ylabel() and axes.get_shared_y_axes().joined(axes, row[0]):
+                axes.set_ylabel(row[0].get_ylabel())

@@ -63,6 +63,10 @@ def _styled() -> Iterator[None]:
 class Picture(Figure):
     """A Matplotlib figure that keeps the shared style whenever it is shown or saved."""
 
+    # Its axes by row and column, and how many stand side by side on a phone.
+    panels: np.ndarray
+    phone_columns: int
+
     def savefig(self, *arguments: Any, **keywords: Any) -> None:
         with _styled():
             super().savefig(*arguments, **keywords)
@@ -91,11 +95,18 @@ def drawing(draw: Callable[Arguments, Picture]) -> Callable[Arguments, Picture]:
     return styled
 
 
-def panels(rows: int, columns: int, height: float, **keywords: Any) -> tuple[Picture, Any]:
-    """A figure as wide as the page, and its axes. `keywords` go to Matplotlib's `subplots`."""
+def panels(
+    rows: int, columns: int, height: float, phone_columns: int = 1, **keywords: Any
+) -> tuple[Picture, Any]:
+    """A figure as wide as the page, and its axes. `keywords` go to Matplotlib's `subplots`.
+
+    On a phone, the site shows the panels in `phone_columns` columns.
+    """
     figure = Picture(figsize=(WIDTH, height), layout="constrained")
     figure.get_layout_engine().set(wspace=0.06, hspace=0.06)  # type: ignore[union-attr, call-arg]
-    return figure, figure.subplots(rows, columns, **keywords)
+    axes = figure.subplots(rows, columns, **keywords)
+    figure.panels, figure.phone_columns = np.reshape(axes, (rows, columns)), phone_columns
+    return figure, axes
 
 
 def colour(candidate: str) -> str:
