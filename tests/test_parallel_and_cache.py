@@ -8,9 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 import joblib
 import pytest
 from sklearn.linear_model import Ridge
+from threadpoolctl import threadpool_info
 
 from analysis import compare
 from analysis.evaluation.cache import cached
+from analysis.evaluation.parallel import run_tasks
 from tests.support import posix_only, sales
 
 
@@ -19,6 +21,13 @@ def test_results_do_not_depend_on_jobs(model):
     frame = sales(30_000 if model == "linear" else 300)
     results = [compare(frame, "price", model=model, splits=4, jobs=n).to_dict() for n in (1, 2, -1)]
     assert results[0] == results[1] == results[2]
+
+
+def test_jobs_that_share_the_cores_get_one_thread_each():
+    def most_threads():
+        return max(library["num_threads"] for library in threadpool_info())
+
+    assert list(run_tasks(most_threads, [(), ()], jobs=2)) == [1, 1]
 
 
 def test_the_same_comparison_on_a_dask_cluster():

@@ -41,14 +41,17 @@ def run_tasks(
         parallel = Parallel(
             jobs, prefer=prefer, return_as="generator", pre_dispatch="all", **worker_options()
         )
+        is_alone = jobs == 1
         with starting_workers() if prefer == "processes" else nullcontext():
-            results = parallel(delayed(_limited)(function, *task) for task in tasks)
+            results = parallel(delayed(_limited)(function, task, is_alone) for task in tasks)
         yield from results
 
 
-def _limited(function: Callable[..., Result], *arguments: Any) -> Result:
-    with one_thread():  # Again, for workers in other processes.
-        return function(*arguments)
+def _limited(function: Callable[..., Result], task: tuple[Any, ...], is_alone: bool) -> Result:
+    """Jobs that share the cores get one OpenMP thread each, or those would wait for each other."""
+    # BLAS is limited again, for workers in other processes.
+    with _libraries().limit(limits=1, user_api="blas" if is_alone else None):
+        return function(*task)
 
 
 def one_thread() -> Any:
