@@ -25,6 +25,7 @@ from studies.corpus_names import (
     the_log,
 )
 from studies.log_study import METRICS
+from studies.tuned_boosting import tuned_boosting
 from studies.zero_models import zero_models
 
 # A larger table is sampled down to this many rows. All of these keep a render to minutes.
@@ -101,7 +102,16 @@ def _facts(member: Member, whole: Comparison, result: Comparison) -> dict[str, A
         rows = sampled(whole.dataset.rows, MOST_ROWS)
         large = whole.rerun(rows, candidates=pair, splits=SPLITS)
         facts |= {f"{m}_gain_when_large": large.gain(log, raw, m).percent for m in METRICS}
+        facts |= _when_tuned(result)
     return facts
+
+
+def _when_tuned(result: Comparison) -> dict[str, float | None]:
+    """The log's gains under tuned boosting, and what the tuning itself gains."""
+    names = fixed, raw, log = "boosting:raw", "raw", "log"
+    run = result.rerun(model=tuned_boosting(), candidates=names, inputs=(), splits=TREE_SPLITS)
+    gains = {f"{metric}_gain_when_tuned": run.gain(log, raw, metric).percent for metric in METRICS}
+    return gains | {"rmse_gain_of_tuning": run.gain(raw, fixed).percent}
 
 
 def _park_slope(result: Comparison) -> float:
