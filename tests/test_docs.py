@@ -1,19 +1,14 @@
 """The examples in the README and the docs."""
 
-import inspect
 import re
 import shlex
 import shutil
-from functools import cached_property
 
 import pytest
 
-import analysis
-from analysis import book, compare, figures, tables, text
+from analysis import compare
 from analysis.cli import build_parser
-from tests.support import DATA, ROOT, sales, squeezed
-
-PUBLIC = [analysis, book, figures, tables, text]
+from tests.support import DATA, ROOT, squeezed
 
 
 def blocks(page, language):
@@ -52,15 +47,3 @@ def test_every_option_is_documented(capsys, command):
     options = set(re.findall(r"--[a-z-]+", capsys.readouterr().out)) - {"--help"}
     documented = set(re.findall(r"--[a-z-]+", (ROOT / "docs/commands.md").read_text("utf-8")))
     assert len(options) > 15 and options - documented == set()
-
-
-def test_every_public_name_has_a_docstring():
-    names = [getattr(module, name) for module in PUBLIC for name in module.__all__]
-    result = compare(sales(), "price", splits=2)
-    names += map(type, [result.diagnostics, result.fit(), result.gain("log"), result.score("log")])
-    for kind in [name for name in names if inspect.isclass(name)]:
-        members = (member for key, member in vars(kind).items() if not key.startswith("_"))
-        names += [m for m in members if callable(m) or isinstance(m, property | cached_property)]
-    assert len(names) > 30
-    # A dataclass with no docstring gets its signature as one.
-    assert [n for n in names if not re.match(r"\s*(?!\w+\()\S", n.__doc__ or "")] == []

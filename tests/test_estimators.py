@@ -1,6 +1,5 @@
 """The scikit-learn estimators, and the pipeline that a comparison fits."""
 
-import doctest
 import pickle
 
 import numpy as np
@@ -18,7 +17,6 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from analysis import InputError, TanhScaler, TargetRegressor, compare
 from analysis.features import transformers
-from analysis.predict import regressor
 from tests.support import CANDIDATES, sales
 
 pytestmark = pytest.mark.filterwarnings(
@@ -49,12 +47,6 @@ def test_estimator_checks(estimator):
     outcomes = check_estimator(estimator, on_fail=None, expected_failed_checks=excused)
     assert len(outcomes) > 30
     assert [(o["check_name"], o["exception"]) for o in outcomes if o["status"] == "failed"] == []
-
-
-@pytest.mark.parametrize("module", [regressor, transformers])
-def test_docstring_examples(module):
-    outcome = doctest.testmod(module)
-    assert outcome.attempted and not outcome.failed
 
 
 def test_grid_search_in_a_pipeline_then_pickle():

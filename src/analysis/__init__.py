@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         UnavailableError,
         VerdictWarning,
     )
+    from analysis.example import example_table
     from analysis.features.transformers import TanhScaler
     from analysis.predict.regressor import TargetRegressor
 
@@ -31,6 +32,7 @@ __all__ = [
     "UnavailableError",
     "VerdictWarning",
     "compare",
+    "example_table",
     "load",
     "read_table",
     "write_report",
@@ -46,6 +48,7 @@ _HOMES = {
     "UnavailableError": "errors",
     "VerdictWarning": "errors",
     "compare": "api",
+    "example_table": "example",
     "load": "api",
     "read_table": "api",
     "write_report": "api",

@@ -43,6 +43,11 @@ def compare(
     names regressors to score on the same splits. `baseline` and `focus` are the pair that figures
     set side by side. `spec` holds keys of a dataset spec.
     `progress(done, total)` is called after each split. Bad input raises `InputError`.
+
+    >>> from analysis import compare, example_table
+    >>> result = compare(example_table(), target="rent", candidates=["log", "sqrt"])
+    >>> result.recommended, result.gain("log").verdict
+    ('log', 'better')
     """
     experiment = replace(
         planned(data, target, spec, jobs, options),
@@ -78,6 +83,10 @@ def load(
     """The clean table that `compare` would use, with nothing fitted.
 
     `spec` and `options` are as in `compare`. The result has a `frame`, `inputs` and `notes`.
+
+    >>> from analysis import example_table, load
+    >>> load(example_table(), "rent", drop="age").inputs
+    ['area', 'district']
     """
     return load_with_options(data, target, spec, **options)[0]
 
@@ -88,6 +97,11 @@ def read_table(
     """A file's cells under their column names, ready for a fitted model to read.
 
     `options` are `encoding`, `sheet` and `header`. `target` helps to find the header.
+
+    >>> from analysis import example_table, read_table
+    >>> example_table().to_csv("rents.csv", sep=";", index=False)
+    >>> list(read_table("rents.csv").columns)
+    ['area', 'age', 'district', 'rent']
     """
     return load_raw(path, target, **options)[0].frame
 
@@ -103,6 +117,11 @@ def write_report(
     """Write one self-contained `.html` or `.pdf` file. An existing file survives any failure.
 
     `unit` is the target's, such as "$" or "claims".
+
+    >>> from analysis import compare, example_table, write_report
+    >>> result = compare(example_table(), "rent", candidates=["log"])
+    >>> write_report(result, "rents.html", title="What sets a rent", unit="€").name
+    'rents.html'
     """
     from analysis.report.sections.document import save_report
 

@@ -53,6 +53,15 @@ class Comparison:
     skipped : why each of the others has none.
     dataset, options, splits : the clean table, the options in force, and the rows of each split.
     diagnostics : interval coverage, held-out predictions and the Box-Cox profile.
+
+    Examples
+    --------
+    >>> from analysis import compare, example_table
+    >>> result = compare(example_table(), "rent", candidates=["log"])
+    >>> result
+    <Comparison of 'rent' by rmse: use 'log'>
+    >>> result.ranked
+    ['log', 'raw']
     """
 
     def __init__(
@@ -86,11 +95,23 @@ class Comparison:
         return next((name for name in usual if name != self.baseline and name in scored), "log1p")
 
     def candidate(self, name: str) -> Candidate:
-        """A candidate's `description`, `aim` and `transform`, whether or not it ran."""
+        """A candidate's `description`, `aim` and `transform`, whether or not it ran.
+
+        >>> from analysis import compare, example_table
+        >>> result = compare(example_table(), "rent", candidates=["log"])
+        >>> result.candidate("log+smearing").aim
+        'mean'
+        """
         return self._experiment.candidate(name)
 
     def obstacle(self, *names: str) -> str | None:
-        """Why one of these candidates has no scores, if any has none. By default, of the pair."""
+        """Why one of these candidates has no scores, if any has none. By default, of the pair.
+
+        >>> from analysis import compare, example_table
+        >>> result = compare(example_table(), "rent", candidates=["log"])
+        >>> result.obstacle("sqrt")
+        'sqrt has no score: it was not run.'
+        """
         scores = self.ranking.scores
         for name in names or (self.baseline, self.focus):
             if name.removesuffix("~plain") not in scores.rows:
@@ -115,7 +136,13 @@ class Comparison:
         )
 
     def errors(self, name: str, metric: str | None = None) -> SplitErrors:
-        """The error on each split of a candidate, or of "constant". `metric` may also be "r2"."""
+        """The error on each split of a candidate, or of "constant". `metric` may also be "r2".
+
+        >>> from analysis import compare, example_table
+        >>> result = compare(example_table(), "rent", candidates=["log"])
+        >>> len(result.errors("log", "mae"))
+        20
+        """
         metric = self._measure(metric)
         scores, name = self.ranking.scores, self._spelled(name)
         origins = tuple(self._origins[split] for split in scores.values(name, "split"))
@@ -134,7 +161,13 @@ class Comparison:
         return self.splits.origins(self.dataset.y, self.dataset.weights)
 
     def score(self, name: str, metric: str | None = None) -> Score:
-        """The `mean` and `std` of `errors`. A boosted one's mean is an estimate for all splits."""
+        """The `mean` and `std` of `errors`. A boosted one's mean is an estimate for all splits.
+
+        >>> from analysis import compare, example_table
+        >>> result = compare(example_table(), "rent", candidates=["log"])
+        >>> round(result.score("log").mean)
+        215
+        """
         return self.ranking.scores.score(self._spelled(name), self._measure(metric))
 
     def gain(
@@ -144,6 +177,12 @@ class Comparison:
 
         Where a scaler makes raw worse, the default is raw without it.
         `over` may also be the `errors` of another comparison, if that had the same splits.
+
+        >>> from analysis import compare, example_table
+        >>> result = compare(example_table(), "rent", candidates=["log"])
+        >>> gain = result.gain("log", metric="mae")
+        >>> round(gain.percent), gain.verdict
+        (27, 'better')
         """
         metric = check_choice("metric", metric or self.metric, (m.name for m in self.metrics))
         scores, name = self.ranking.scores, self._spelled(name)
@@ -158,13 +197,25 @@ class Comparison:
         return self.ranking.quoted_gain()
 
     def pair_gain(self, metric: str | None = None) -> Gain:
-        """The gain of `focus` over `baseline`."""
+        """The gain of `focus` over `baseline`.
+
+        >>> from analysis import compare, example_table
+        >>> result = compare(example_table(), "rent", candidates=["log"])
+        >>> result.under(focus="log").pair_gain().verdict
+        'better'
+        """
         return self.gain(self.focus, self.baseline, metric)
 
     def under(
         self, metric: str | None = None, *, baseline: str | None = None, focus: str | None = None
     ) -> "Comparison":
-        """The same fits, judged by another metric or with another pair."""
+        """The same fits, judged by another metric or with another pair.
+
+        >>> from analysis import compare, example_table
+        >>> result = compare(example_table(), "rent", candidates=["log"])
+        >>> result.under("mae")
+        <Comparison of 'rent' by mae: use 'log'>
+        """
         experiment = self._experiment
         key = metric or self.metric, baseline or experiment.baseline, focus or experiment.focus
         if key == (self.metric, experiment.baseline, experiment.focus):
@@ -181,6 +232,11 @@ class Comparison:
         """The comparison on the rows at these positions of the clean table, or with other options.
 
         The table is not read again, so options that choose or read columns cannot change.
+
+        >>> from analysis import compare, example_table
+        >>> result = compare(example_table(), "rent", candidates=["log"])
+        >>> result.rerun(range(300), splits=5).dataset.rows
+        300
         """
         for name in options:
             check_choice("option of rerun", name, ("jobs", *rerunnable()))
@@ -203,6 +259,11 @@ class Comparison:
         """What drives the target, and what each input is worth to the best linear candidate.
 
         `steps` gives a numeric input the size of its step, and `base` a category its reference.
+
+        >>> from analysis import compare, example_table
+        >>> result = compare(example_table(), "rent", candidates=["log"])
+        >>> print(result.explain(steps={"area": 10}).sentences[0])
+        district (outskirts instead of centre): −45.2% (−46.8% to −43.5%), about −730
         """
         from analysis.explanation import Explanation
 
@@ -219,20 +280,45 @@ class Comparison:
         steps: Mapping[str, float] | None = None,
         base: Mapping[str, Any] | None = None,
     ) -> pd.DataFrame:
-        """The effects of `explain` as a table: one row per input or level, largest first."""
+        """The effects of `explain` as a table: one row per input or level, largest first.
+
+        >>> from analysis import compare, example_table
+        >>> result = compare(example_table(), "rent", candidates=["log"])
+        >>> result.effects(steps={"area": 10})[["input", "step", "percent"]].round()
+              input                      step  percent
+        0  district  outskirts against centre    -45.0
+        1  district     suburb against centre    -26.0
+        2      area                   10 more     12.0
+        3       age                  10% more     -2.0
+        """
         explanation = self.explain(candidate, steps=steps, base=base)
         for text in explanation.warnings:
             warnings.warn(text, VerdictWarning, stacklevel=2)
         return explanation.to_frame()
 
     def importance(self, candidate: str | None = None) -> pd.DataFrame:
-        """For each whole input, largest first: what shuffling it adds to the held-out error."""
+        """For each whole input, largest first: what shuffling it adds to the held-out error.
+
+        >>> from analysis import compare, example_table
+        >>> result = compare(example_table(), "rent", candidates=["log"])
+        >>> result.importance()["input"].tolist()
+        ['area', 'district', 'age']
+        """
         return self.drivers(candidate).importance.to_frame()
 
     def profile(
         self, name: str, by: str | None = None, candidate: str | None = None
     ) -> pd.DataFrame:
-        """The pick's mean prediction along an input, alone or for each value of a second."""
+        """The pick's mean prediction along an input, alone or for each value of a second.
+
+        >>> from analysis import compare, example_table
+        >>> result = compare(example_table(), "rent", candidates=["log"])
+        >>> result.profile("district").round()
+            district  prediction
+        0     centre      1625.0
+        1  outskirts       891.0
+        2     suburb      1202.0
+        """
         return self.drivers(candidate).profile(name, by).to_frame()
 
     def rating_table(
@@ -240,6 +326,16 @@ class Comparison:
     ) -> pd.DataFrame:
         """A base value, and a factor for each level of each input. Their product is the prediction
         of the best candidate that multiplies.
+
+        >>> from analysis import compare, example_table
+        >>> result = compare(example_table(), "rent", candidates=["log"])
+        >>> rates = result.rating_table(base={"district": "suburb"}).set_index("input")
+        >>> rates.loc["district", ["level", "relativity"]].round(2)
+                      level  relativity
+        input
+        district     centre        1.35
+        district  outskirts        0.74
+        district     suburb        1.00
         """
         from analysis.effects.rating import RatingTable
 
@@ -248,11 +344,22 @@ class Comparison:
         return RatingTable(self.dataset, fit, values, followers).to_frame(self.dataset.inputs)
 
     def drivers(self, candidate: str | None = None) -> "Drivers":
-        """The pick's `importance`, its strongest `interaction`, and its profiles."""
+        """The pick's `importance`, its strongest `interaction`, and its profiles.
+
+        >>> from analysis import compare, example_table
+        >>> result = compare(example_table(), "rent", candidates=["log"])
+        >>> print(result.drivers().interaction)
+        None
+        """
         return self._explainer.drivers(candidate)
 
     def plot(self) -> "Picture":
-        """The verdict as a Matplotlib figure: the gains of the pick and its main rivals."""
+        """The verdict as a Matplotlib figure: the gains of the pick and its main rivals.
+
+        >>> from analysis import compare, example_table
+        >>> result = compare(example_table(), "rent", candidates=["log"])
+        >>> result.plot().savefig("verdict.png")
+        """
         from analysis.drawing.verdict import verdict_figure
 
         return verdict_figure(self.ranking)
@@ -277,14 +384,26 @@ class Comparison:
         return None if flexible else boosted(self._experiment, self.ranking)
 
     def in_unit(self, unit: str) -> "Comparison":
-        """The same result, with this unit for the target in its figures and sentences."""
+        """The same result, with this unit for the target in its figures and sentences.
+
+        >>> from analysis import compare, example_table
+        >>> result = compare(example_table(), "rent", candidates=["log"])
+        >>> result.in_unit("€").dataset.unit
+        '€'
+        """
         experiment = replace(self._experiment, dataset=replace(self.dataset, unit=unit))
         view = Comparison(experiment, known=self.ranking.scores)
         view.findings = self.findings
         return view
 
     def fit(self, candidate: str | None = None) -> "TablePipeline":
-        """The recommended candidate, or the one named, fitted on all rows."""
+        """The recommended candidate, or the one named, fitted on all rows.
+
+        >>> from analysis import compare, example_table
+        >>> result = compare(example_table(), "rent", candidates=["log"])
+        >>> result.fit().predict(example_table().head(2)).round()
+        array([ 923., 1179.])
+        """
         from analysis.predict.pipeline import fitted_pipeline
 
         return fitted_pipeline(
@@ -292,15 +411,36 @@ class Comparison:
         )
 
     def to_frame(self) -> pd.DataFrame:
-        """One row per candidate, best first."""
+        """One row per candidate, best first.
+
+        >>> from analysis import compare, example_table
+        >>> result = compare(example_table(), "rent", candidates=["log"])
+        >>> result.to_frame()["rmse"].round()
+        candidate
+        log    215.0
+        raw    278.0
+        Name: rmse, dtype: float64
+        """
         return candidates_frame(self.ranking)
 
     def per_split(self) -> pd.DataFrame:
-        """One row per candidate and split."""
+        """One row per candidate and split.
+
+        >>> from analysis import compare, example_table
+        >>> result = compare(example_table(), "rent", candidates=["log"])
+        >>> len(result.per_split())
+        40
+        """
         return splits_frame(self.ranking)
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain values that make strict JSON."""
+        """Plain values that make strict JSON.
+
+        >>> from analysis import compare, example_table
+        >>> result = compare(example_table(), "rent", candidates=["log"])
+        >>> result.to_dict()["recommended"]
+        'log'
+        """
         return {
             "target": self.target,
             "rows": self.dataset.rows,

@@ -42,12 +42,22 @@ __all__ = [
 
 
 def table(columns: Iterable[str], rows: Iterable[Iterable[object]]) -> Table:
-    """A table of your own. Each cell is shown as its `str`."""
+    """A table of your own. Each cell is shown as its `str`.
+
+    >>> from analysis import tables
+    >>> tables.table(["Town", "Flats"], [["Leeds", 12]]).rows
+    [['Leeds', '12']]
+    """
     return Table([*map(str, columns)], [[*map(str, row)] for row in rows])
 
 
 def candidates() -> Table:
-    """The built-in remedies, with the targets that each takes and what it aims at."""
+    """The built-in remedies, with the targets that each takes and what it aims at.
+
+    >>> from analysis import tables
+    >>> [row[0] for row in tables.candidates().rows[:3]]
+    ['raw', 'log1p', 'log']
+    """
     rows = []
     for name, method in all_methods().items():
         if not method.smeared:
@@ -57,7 +67,13 @@ def candidates() -> Table:
 
 
 def columns(result: Comparison) -> Table:
-    """The target and the inputs, with their meanings from the spec and their values."""
+    """The target and the inputs, with their meanings from the spec and their values.
+
+    >>> from analysis import compare, example_table, tables
+    >>> result = compare(example_table(), "rent", candidates=["log"])
+    >>> tables.columns(result).rows[0]
+    ['rent', 'Target', '329 to 4,190']
+    """
     dataset = result.dataset
     described = dataset.spec.columns if dataset.spec else {}
     meanings = {match_column(name, dataset.frame): c.description for name, c in described.items()}
@@ -76,7 +92,13 @@ def columns(result: Comparison) -> Table:
 
 
 def preprocessing(result: Comparison) -> Table:
-    """How each input is encoded, and how predictions are capped."""
+    """How each input is encoded, and how predictions are capped.
+
+    >>> from analysis import compare, example_table, tables
+    >>> result = compare(example_table(), "rent", candidates=["log"])
+    >>> tables.preprocessing(result).rows[0]
+    ['area and age', 'Used as numbers']
+    """
     dataset, treated = result.dataset, dict[str, list[str]]()
     for reader in dataset.readers:
         treated.setdefault(_treatment(reader, dataset.pool_rare), []).append(reader.name)
@@ -107,7 +129,13 @@ def preprocessing(result: Comparison) -> Table:
 
 
 def cleaning(result: Comparison) -> Table:
-    """The rows that each rule removed, in the order applied."""
+    """The rows that each rule removed, in the order applied.
+
+    >>> from analysis import compare, example_table, tables
+    >>> result = compare(example_table(), "rent", candidates=["log"])
+    >>> tables.cleaning(result).rows
+    [['As read', '', '600']]
+    """
     steps, spec = result.dataset.steps, result.dataset.spec
     start = result.dataset.rows + sum(step.removed for step in steps)
     rows = [["Rule", "Why", "Removed", "Left"]]
@@ -121,7 +149,13 @@ def cleaning(result: Comparison) -> Table:
 
 
 def scores(result: Comparison) -> Table:
-    """The test scores of the baseline and the focus, as mean ± standard deviation."""
+    """The test scores of the baseline and the focus, as mean ± standard deviation.
+
+    >>> from analysis import compare, example_table, tables
+    >>> result = compare(example_table(), "rent", candidates=["log"])
+    >>> tables.scores(result).columns
+    ['Model', 'R²', 'RMSE', 'MAE']
+    """
     rows = []
     for name in (result.baseline, result.focus):
         r2 = result.score(name, "r2")
@@ -133,7 +167,13 @@ def scores(result: Comparison) -> Table:
 
 
 def gains(result: Comparison) -> Table:
-    """The paired gain of the focus over the baseline, by each metric."""
+    """The paired gain of the focus over the baseline, by each metric.
+
+    >>> from analysis import compare, example_table, tables
+    >>> result = compare(example_table(), "rent", candidates=["log"])
+    >>> tables.gains(result).columns
+    ['Error', 'Gain %', '95% interval', 'Splits won', 'Verdict']
+    """
     rows = []
     for metric in result.metrics:
         gain = result.pair_gain(metric.name)
@@ -146,12 +186,24 @@ def gains(result: Comparison) -> Table:
 
 
 def ranking(result: Comparison) -> Table:
-    """Each remedy in its best form, best first, with the recommended candidate marked."""
+    """Each remedy in its best form, best first, with the recommended candidate marked.
+
+    >>> from analysis import compare, example_table, tables
+    >>> result = compare(example_table(), "rent", candidates=["log"])
+    >>> tables.ranking(result).rows[0][0]
+    'log'
+    """
     return replace(ranked_table(result.ranking, best_forms(result.ranking)), label="", caption="")
 
 
 def forms(result: Comparison) -> Table:
-    """The gain over raw in percent, by remedy and by form of the inputs. The pick is starred."""
+    """The gain over raw in percent, by remedy and by form of the inputs. The pick is starred.
+
+    >>> from analysis import compare, example_table, tables
+    >>> result = compare(example_table(), "rent", candidates=["log", "log~curved"])
+    >>> tables.forms(result).columns
+    ['Remedy', 'Plain', 'Curved']
+    """
     ran = result.candidates.values()
     shown = [form for form in FORMS.values() if any(c.form == form for c in ran)]
     rows = {c.treatment: [c.treatment, *[NONE] * len(shown)] for c in ran}
@@ -165,7 +217,13 @@ def forms(result: Comparison) -> Table:
 
 
 def intervals(result: Comparison) -> Table:
-    """Coverage · mean width of the 90% prediction intervals, overall and by third."""
+    """Coverage · mean width of the 90% prediction intervals, overall and by third.
+
+    >>> from analysis import compare, example_table, tables
+    >>> result = compare(example_table(), "rent", candidates=["log"])
+    >>> tables.intervals(result).columns
+    ['Candidate', 'All rows', 'Lowest third', 'Middle third', 'Highest third']
+    """
     checks = coverage(result)
     like = checks["width"].max() / 3
     rows = [
@@ -176,7 +234,14 @@ def intervals(result: Comparison) -> Table:
 
 
 def winners(results: Mapping[str, Comparison]) -> Table:
-    """Which of the pair has the better mean score on each table, and the verdict on the focus."""
+    """Which of the pair has the better mean score on each table, and the verdict on the focus.
+
+    >>> from analysis import compare, example_table, tables
+    >>> districts = example_table().groupby("district")
+    >>> results = {name: compare(own, "rent", inputs="plain") for name, own in districts}
+    >>> tables.winners(results).columns[:3]
+    ['Dataset', 'Skewness', 'R² winner']
+    """
     (results, first), rows = with_pair(results), []
     pair = (first.baseline, first.focus)
     for title, result in results.items():
@@ -189,7 +254,14 @@ def winners(results: Mapping[str, Comparison]) -> Table:
 
 
 def picks(results: Mapping[str, Comparison]) -> Table:
-    """Each table's recommendations for means and for typical cases, with their gains over raw."""
+    """Each table's recommendations for means and for typical cases, with their gains over raw.
+
+    >>> from analysis import compare, example_table, tables
+    >>> districts = example_table().groupby("district")
+    >>> results = {name: compare(own, "rent", inputs="plain") for name, own in districts}
+    >>> [row[0] for row in tables.picks(results).rows]
+    ['centre', 'outskirts', 'suburb']
+    """
     rows = [[title] for title in results]
     for row, result in zip(rows, results.values(), strict=True):
         for view in map(result.under, STANDARD):

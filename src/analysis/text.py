@@ -29,12 +29,20 @@ def abridged(text: str, limit: int) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    """'1 row' or '1,200 rows'."""
+    """'1 row' or '1,200 rows'.
+
+    >>> counted(1, "row"), counted(1200, "row")
+    ('1 row', '1,200 rows')
+    """
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def listed(items: Iterable[str], limit: int | None = None, last: str = "and") -> str:
-    """'a, b and c'. Items past `limit` are counted instead of named."""
+    """'a, b and c'. Items past `limit` are counted instead of named.
+
+    >>> listed(["a", "b", "c", "d"], limit=2)
+    'a, b and 2 more'
+    """
     words = list(items)
     if limit is not None and len(words) > limit + 1:
         words = [*words[:limit], f"{len(words) - limit:,} more"]
@@ -73,7 +81,11 @@ def signed(value: float, digits: int = 1) -> str:
 
 
 def brief(value: float) -> str:
-    """At most four significant digits, or a whole number if it is large."""
+    """At most four significant digits, or a whole number if it is large.
+
+    >>> brief(0.123456), brief(123456.7)
+    ('0.1235', '123,457')
+    """
     return signed(value, 0) if 1000 <= abs(value) < 1e12 else f"{value:z.4g}".replace("-", "−")
 
 
@@ -84,7 +96,11 @@ def exact(value: float) -> str:
 
 
 def amount(value: float, like: float | None = None) -> str:
-    """To four significant digits of `like`, or of itself, so that a column shares its decimals."""
+    """To four significant digits of `like`, or of itself, so that a column shares its decimals.
+
+    >>> amount(12.3456), amount(12.3456, like=1500)
+    ('12.35', '12')
+    """
     size = abs(value if like is None else like)
     if not math.isfinite(value):
         return NONE
@@ -111,21 +127,37 @@ def day(days: float) -> str:
 
 
 def fixed(value: float | None, digits: int = 2) -> str:
-    """To so many decimals, or a dash for no value."""
+    """To so many decimals, or a dash for no value.
+
+    >>> fixed(3.14159), fixed(None)
+    ('3.14', '–')
+    """
     return NONE if value is None or not math.isfinite(value) else signed(value, digits)
 
 
 def change(value: float | None, digits: int = 1) -> str:
-    """With a sign either way."""
+    """With a sign either way.
+
+    >>> change(2.04), change(-2.04)
+    ('+2.0', '−2.0')
+    """
     is_gain = value is not None and round(value, digits) > 0
     return f"+{fixed(value, digits)}" if is_gain else fixed(value, digits)
 
 
 def share(value: float | None, digits: int = 1) -> str:
-    """A fraction as a percentage."""
+    """A fraction as a percentage.
+
+    >>> share(0.256)
+    '25.6%'
+    """
     return NONE if value is None or not math.isfinite(value) else f"{signed(100 * value, digits)}%"
 
 
 def span(interval: Iterable[float] | None, digits: int = 1) -> str:
-    """'1.2 to 3.4'."""
+    """'1.2 to 3.4'.
+
+    >>> span((-1.23, 3.45))
+    '−1.2 to 3.5'
+    """
     return NONE if interval is None else " to ".join(signed(end, digits) for end in interval)

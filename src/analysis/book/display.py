@@ -29,7 +29,14 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Section:
-    """Ready-made Markdown, to show as the last line of a cell."""
+    """Ready-made Markdown, to show as the last line of a cell.
+
+    In a book that `skewlab init` made:
+
+    >>> from analysis import book
+    >>> book.dataset("example")["scores"].markdown.count("#tbl-example-scores")
+    1
+    """
 
     markdown: str
 
@@ -62,7 +69,14 @@ def font_note(result: Comparison) -> list[Block]:
 
 
 def download(frame: pd.DataFrame, name: str, text: str) -> Section:
-    """A link that offers a table, without its index, as `generated/NAME.csv`."""
+    """A link that offers a table, without its index, as `generated/NAME.csv`.
+
+    In a book that `skewlab init` made:
+
+    >>> from analysis import book, example_table
+    >>> "generated/rents.csv" in book.download(example_table(), "rents", "the rents").markdown
+    True
+    """
     if not name.replace("-", "_").isidentifier():
         raise InputError("A download's name takes letters, digits, - and _.")
     return section([Download(name, text, to_csv(frame))])

@@ -37,7 +37,15 @@ NAMING = ("inputs", "candidates", "model", "scaler")
 
 @dataclass(frozen=True, eq=False)
 class Page:
-    """One dataset's analysis. `page["name"]` is a ready-made section."""
+    """One dataset's analysis. `page["name"]` is a ready-made section.
+
+    In a book that `skewlab init` made:
+
+    >>> from analysis import book
+    >>> page = book.dataset("example")
+    >>> page.title, page.pair
+    ('Example: simulated rents', 'Raw against log1p')
+    """
 
     name: str
     title: str
@@ -79,6 +87,12 @@ class Summary:
     """Datasets side by side. `summary["name"]` is a ready-made section.
 
     `results` maps each available dataset's title to its `Comparison`, all with one pair.
+
+    In a book that `skewlab init` made:
+
+    >>> from analysis import book
+    >>> book.summary().covers
+    '1 dataset'
     """
 
     results: dict[str, Comparison]
@@ -122,6 +136,13 @@ def dataset(
     """The analysis of `data/DATA.yml`, or of a DataFrame with a `name` and a `target`.
 
     `name` goes into the labels of ready-made sections. `keywords` are those of `compare`.
+
+    In a book that `skewlab init` made:
+
+    >>> from analysis import book, example_table
+    >>> page = book.dataset(example_table(), name="rents", target="rent", candidates=["log"])
+    >>> page.result.recommended
+    'log'
     """
     root, standard = quarto.book_root(), isinstance(data, str) and not (keywords or title or unit)
     keys = dict(keywords.pop("spec", None) or {})
@@ -158,6 +179,12 @@ def summary(
     """Pages or specs' names side by side; by default the specs that the listed chapters analyse.
 
     Their pair is the one given here, else the one that they all share, else the book's.
+
+    In a book that `skewlab init` made:
+
+    >>> from analysis import book
+    >>> list(book.summary(["example"], focus="sqrt").results)
+    ['Example: simulated rents']
     """
     root, standard = quarto.book_root(), pages is None and not baseline and not focus
     if pages is None:

@@ -37,6 +37,15 @@ def cached(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
 
     That is its arguments, its code, the code and values that it names, the files that were read,
     and the libraries. Where any of those is unknown, it runs every time.
+
+    In a book that `skewlab init` made:
+
+    >>> from analysis import book, compare, example_table
+    >>> @book.cached
+    ... def pick(seed):
+    ...     return compare(example_table(), "rent", candidates=["log"], seed=seed).recommended
+    >>> pick(1)
+    'log'
     """
     WATCH.start()
 
@@ -76,13 +85,23 @@ def cached(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
 
 
 def variable(name: str) -> str | None:
-    """An environment variable's value. The chapter runs again when that changes."""
+    """An environment variable's value. The chapter runs again when that changes.
+
+    >>> from analysis import book
+    >>> book.variable("STUDY_REGION") or "all regions"
+    'all regions'
+    """
     WATCH.note(Dependency("variable", name))
     return os.environ.get(name)
 
 
 def each(function: Callable[[Any], Value], items: Iterable[Any]) -> list[Value]:
-    """`[function(item) for item in items]`, in a process per core. What they read is watched."""
+    """`[function(item) for item in items]`, in a process per core. What they read is watched.
+
+    >>> from analysis import book
+    >>> book.each(abs, [-1, 2, -3])
+    [1, 2, 3]
+    """
     values, tasks, started = [], [(function, item) for item in items], time.monotonic()
     for value, states in run_tasks(_watched, tasks, -1, "processes"):
         WATCH.adopt(states)

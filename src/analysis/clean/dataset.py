@@ -22,7 +22,13 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Floats and categories, a target with no gaps, and the record of how they came about."""
+    """Floats and categories, a target with no gaps, and the record of how they came about.
+
+    >>> from analysis import example_table, load
+    >>> dataset = load(example_table(), "rent")
+    >>> dataset.rows, dataset.inputs_of("category")
+    (600, ['district'])
+    """
 
     frame: pd.DataFrame
     target: str

@@ -85,7 +85,16 @@ class Picture(Figure):
 
 
 def drawing(draw: Callable[Arguments, Picture]) -> Callable[Arguments, Picture]:
-    """Decorates a function that draws on `panels`, so that it does so in the shared style."""
+    """Decorates a function that draws on `panels`, so that it does so in the shared style.
+
+    >>> from analysis import figures
+    >>> @figures.drawing
+    ... def growth():
+    ...     figure, axes = figures.panels(1, 1, height=2)
+    ...     axes.plot([1, 2, 4, 8])
+    ...     return figure
+    >>> growth().savefig("growth.png")
+    """
 
     @wraps(draw)
     def styled(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Picture:
@@ -101,6 +110,11 @@ def panels(
     """A figure as wide as the page, and its axes. `keywords` go to Matplotlib's `subplots`.
 
     On a phone, the site shows the panels in `phone_columns` columns.
+
+    >>> from analysis import figures
+    >>> figure, (left, right) = figures.panels(1, 2, height=2.5, sharey=True)
+    >>> len(figure.axes)
+    2
     """
     figure = Picture(figsize=(WIDTH, height), layout="constrained")
     figure.get_layout_engine().set(wspace=0.06, hspace=0.06)  # type: ignore[union-attr, call-arg]
@@ -110,7 +124,12 @@ def panels(
 
 
 def colour(candidate: str) -> str:
-    """The colour that a built-in candidate has in every figure."""
+    """The colour that a built-in candidate has in every figure.
+
+    >>> from analysis import figures
+    >>> figures.colour("log") == figures.colour("log+smearing~curved")
+    True
+    """
     return Catalogue().named(candidate).method.remedy.colour
 
 
@@ -121,7 +140,14 @@ def label(text: str, unit: str = "", limit: int = 36) -> str:
 
 
 def compact(*axes: Axis, ticks: int = 5, whole: bool = False) -> None:
-    """Few ticks, written as 250k or 1.5M."""
+    """Few ticks, written as 250k or 1.5M.
+
+    >>> from analysis import figures
+    >>> figure, axes = figures.panels(1, 1, height=2)
+    >>> figures.compact(axes.xaxis)
+    >>> axes.xaxis.get_major_formatter()(250_000)
+    '250k'
+    """
 
     def write(value: float, _: Any) -> str:
         for size, suffix in ((1e15, ""), (1e9, "B"), (1e6, "M"), (1e4, "k")):
@@ -136,7 +162,12 @@ def compact(*axes: Axis, ticks: int = 5, whole: bool = False) -> None:
 
 
 def histogram(axes: Axes, values: np.ndarray, fill: str, bins: int = 40) -> None:
-    """With at most `bins` bars, or one for each of a few whole numbers."""
+    """With at most `bins` bars, or one for each of a few whole numbers.
+
+    >>> from analysis import example_table, figures
+    >>> figure, axes = figures.panels(1, 1, height=2)
+    >>> figures.histogram(axes, example_table()["rent"].to_numpy(), figures.colour("raw"))
+    """
     distinct = np.unique(values[:2000])
     edges: Any = int(np.clip(2 * len(values) ** 0.45, 8, bins))
     if 1 < len(distinct) <= edges and (np.diff(distinct) % 1 == 0).all() and np.ptp(values) < 60:
@@ -146,7 +177,14 @@ def histogram(axes: Axes, values: np.ndarray, fill: str, bins: int = 40) -> None
 
 
 def name_rows(axes: Axes, names: Iterable[str]) -> None:
-    """Label rows 0, 1, 2… from the top."""
+    """Label rows 0, 1, 2… from the top.
+
+    >>> from analysis import figures
+    >>> figure, axes = figures.panels(1, 1, height=2)
+    >>> figures.name_rows(axes, ["north", "south"])
+    >>> [label.get_text() for label in axes.get_yticklabels()]
+    ['north', 'south']
+    """
     labels = [label(name, limit=44) for name in names]
     axes.set_yticks(range(len(labels)), labels)
     axes.set_ylim(len(labels) - 0.5, -0.5)
@@ -164,6 +202,11 @@ def gain_rows(
 
     Gains too small to matter lie in a grey band. An arrowhead marks a loss past `worst` percent,
     which would squash the other intervals.
+
+    >>> from analysis import compare, example_table, figures
+    >>> result = compare(example_table(), "rent", candidates=["log"])
+    >>> figure, axes = figures.panels(1, 1, height=2)
+    >>> figures.gain_rows(axes, [("The log", result.gain("log"), figures.colour("log"))])
     """
     gains = list(gains)
     axes.axvspan(-MARGIN, MARGIN, color=FAINT, linewidth=0, zorder=0)

@@ -44,7 +44,12 @@ def scales(result: Comparison, names: Sequence[str]) -> list[str]:
 
 @drawing
 def histograms(result: Comparison, names: Sequence[str] | None = None) -> Picture:
-    """The target as the baseline and the focus fit it, or as the candidates named do."""
+    """The target as the baseline and the focus fit it, or as the candidates named do.
+
+    >>> from analysis import compare, example_table, figures
+    >>> result = compare(example_table(), "rent", candidates=["log"])
+    >>> figures.histograms(result, ["raw", "log"]).savefig("histograms.png")
+    """
     names = scales(result, names or scored_pair(result))
     figure, [row] = panels(1, len(names), 2.3, squeeze=False)
     for axes, name in zip(row, names, strict=True):
@@ -60,7 +65,12 @@ def histograms(result: Comparison, names: Sequence[str] | None = None) -> Pictur
 
 @drawing
 def gains(result: Comparison) -> Picture:
-    """The gain of the focus over the baseline on each split, with its mean and 95% interval."""
+    """The gain of the focus over the baseline on each split, with its mean and 95% interval.
+
+    >>> from analysis import compare, example_table, figures
+    >>> result = compare(example_table(), "rent", candidates=["log"], focus="log")
+    >>> figures.gains(result).savefig("gains.png")
+    """
     if result.obstacle():
         raise NotApplicableError(f"There is no gain to draw. {result.obstacle()}")
     refuse_perfect(result.ranking, result.baseline)
@@ -82,7 +92,12 @@ def gains(result: Comparison) -> Picture:
 
 @drawing
 def fits(result: Comparison) -> Picture:
-    """The pair's actual values and residuals against their predictions, on the first split."""
+    """The pair's actual values and residuals against their predictions, on the first split.
+
+    >>> from analysis import compare, example_table, figures
+    >>> result = compare(example_table(), "rent", candidates=["log"], focus="log")
+    >>> figures.fits(result).savefig("fits.png")
+    """
     holdout, names, unit = result.diagnostics.holdout, scored_pair(result), result.dataset.unit
     figure, grid = panels(2, len(names), 4.0, sharex=True, sharey="row", squeeze=False)
     rows, dots = drawn_points(len(holdout.actual))
@@ -107,6 +122,10 @@ def candidates(result: Comparison) -> Picture:
     """The gain over raw of each remedy in its best form, with its 95% interval.
 
     Open dots use smearing.
+
+    >>> from analysis import compare, example_table, figures
+    >>> result = compare(example_table(), "rent", candidates=["log"])
+    >>> figures.candidates(result).savefig("candidates.png")
     """
     refuse_perfect(result.ranking)
     names, metrics = best_forms(result.ranking), result.metrics
@@ -121,7 +140,12 @@ def candidates(result: Comparison) -> Picture:
 
 @drawing
 def diagnostics(result: Comparison) -> Picture:
-    """The residuals' spread against the prediction, and the Box-Cox profile where there is one."""
+    """The residuals' spread against the prediction, and the Box-Cox profile where there is one.
+
+    >>> from analysis import compare, example_table, figures
+    >>> result = compare(example_table(), "rent", candidates=["log"])
+    >>> figures.diagnostics(result).savefig("diagnostics.png")
+    """
     spread, profile = result.diagnostics.holdout.spread, result.diagnostics.box_cox
     wanted = (result.baseline, result.focus, result.candidate(result.recommended).base.name)
     names = [name for name in dict.fromkeys(wanted) if name in spread]

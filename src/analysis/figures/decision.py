@@ -17,7 +17,12 @@ INK = style.ACCENT
 
 
 def verdict(result: Comparison) -> Picture:
-    """The gain over raw of the pick and its main rivals, with 95% intervals."""
+    """The gain over raw of the pick and its main rivals, with 95% intervals.
+
+    >>> from analysis import compare, example_table, figures
+    >>> result = compare(example_table(), "rent", candidates=["log"])
+    >>> figures.verdict(result).savefig("verdict.png")
+    """
     return result.plot()
 
 
@@ -27,6 +32,10 @@ def effects(
     """The effects of the most important inputs, with any 95% intervals.
 
     `clear` leaves out those that could be zero.
+
+    >>> from analysis import compare, example_table, figures
+    >>> result = compare(example_table(), "rent", candidates=["log"])
+    >>> figures.effects(result).savefig("effects.png")
     """
     return effects_of(result.explain(candidate), count, clear)
 
@@ -34,6 +43,10 @@ def effects(
 def curves(result: Comparison, candidate: str | None = None) -> Picture:
     """The mean prediction across each of the main inputs that bend, with a 95% band about its
     value at the input's median.
+
+    >>> from analysis import compare, example_table, figures
+    >>> result = compare(example_table(), "rent", candidates=["raw~curved"])
+    >>> figures.curves(result).savefig("curves.png")
     """
     return curves_of(result.explain(candidate))
 
@@ -95,6 +108,10 @@ def curves_of(explanation: Explanation) -> Picture:
 def accuracy(result: Comparison) -> Picture:
     """The pick's predictions against the actual values on the first split, and the share of
     actual values inside its 90% ranges.
+
+    >>> from analysis import compare, example_table, figures
+    >>> result = compare(example_table(), "rent", candidates=["log"])
+    >>> figures.accuracy(result).savefig("accuracy.png")
     """
     actual, predicted = result.diagnostics.first_split(result.recommended)
     rows, dots = drawn_points(len(actual))

@@ -23,7 +23,12 @@ MOST_LEVELS = 10
 
 @drawing
 def importance(result: Comparison, candidate: str | None = None, count: int = 12) -> Picture:
-    """How much the held-out error grows when each of the main inputs is shuffled."""
+    """How much the held-out error grows when each of the main inputs is shuffled.
+
+    >>> from analysis import compare, example_table, figures
+    >>> result = compare(example_table(), "rent", candidates=["log"])
+    >>> figures.importance(result).savefig("importance.png")
+    """
     drivers = result.drivers(candidate)
     figure, axes = panels(1, 1, 0.7 + 0.2 * min(count, len(result.dataset.inputs)))
     _bars(axes, drivers, count)
@@ -33,12 +38,22 @@ def importance(result: Comparison, candidate: str | None = None, count: int = 12
 def profile(
     result: Comparison, name: str, by: str | None = None, candidate: str | None = None
 ) -> Picture:
-    """The mean prediction along one input, with a line for each value of a second."""
+    """The mean prediction along one input, with a line for each value of a second.
+
+    >>> from analysis import compare, example_table, figures
+    >>> result = compare(example_table(), "rent", candidates=["log"])
+    >>> figures.profile(result, "area", by="district").savefig("profile.png")
+    """
     return profile_of(result.dataset, result.drivers(candidate).profile(name, by))
 
 
 def profiles(result: Comparison, candidate: str | None = None) -> Picture:
-    """The main inputs' importance, and the mean prediction along each of the first few."""
+    """The main inputs' importance, and the mean prediction along each of the first few.
+
+    >>> from analysis import compare, example_table, figures
+    >>> result = compare(example_table(), "rent", candidates=["log"])
+    >>> figures.profiles(result).savefig("profiles.png")
+    """
     return profiles_of(result.drivers(candidate))
 
 

@@ -22,7 +22,13 @@ def gain_grid(
     row_height: float = 0.27,
     over: str = "raw",
 ) -> style.Picture:
-    """Gains in percent, as coloured and numbered cells. NaN marks one that does not apply."""
+    """Gains in percent, as coloured and numbered cells. NaN marks one that does not apply.
+
+    >>> import numpy as np
+    >>> from analysis import figures
+    >>> gains = np.array([[12.0, 3.5], [-4.0, np.nan]])
+    >>> figures.gain_grid(gains, ["Rents", "Claims"], ["sqrt", "log"]).savefig("grid.png")
+    """
     crowded = len(columns) > 6
     figure, axes = style.panels(1, 1, (1.15 if crowded else 0.5) + row_height * max(len(rows), 3))
     norm = SymLogNorm(5, vmin=-LIMIT, vmax=LIMIT)

@@ -23,7 +23,13 @@ Results = Mapping[str, Comparison]
 
 @drawing
 def overview(results: Results) -> Picture:
-    """The focus's gain on each table with its 95% interval, in order of skewness."""
+    """The focus's gain on each table with its 95% interval, in order of skewness.
+
+    >>> from analysis import compare, example_table, figures
+    >>> districts = example_table().groupby("district")
+    >>> results = {name: compare(own, "rent", inputs="plain") for name, own in districts}
+    >>> figures.overview(results).savefig("overview.png")
+    """
     results, first = with_pair(results)
     skews = {title: result.diagnostics.skewness() for title, result in results.items()}
     order = sorted(skews, key=skews.__getitem__, reverse=True)
@@ -38,7 +44,13 @@ def overview(results: Results) -> Picture:
 
 @drawing
 def trend(results: Results) -> Picture:
-    """The focus's gain against the target's skewness, with a least-squares line."""
+    """The focus's gain against the target's skewness, with a least-squares line.
+
+    >>> from analysis import compare, example_table, figures
+    >>> districts = example_table().groupby("district")
+    >>> results = {name: compare(own, "rent", inputs="plain") for name, own in districts}
+    >>> figures.trend(results).savefig("trend.png")
+    """
     results, first = with_pair(results)
     skews, gains = np.array([r.diagnostics.skewness() for r in results.values()]), _gains(results).T
     figure, both = panels(1, 2, 3.0, sharex=True, sharey=True)
@@ -59,14 +71,26 @@ def trend(results: Results) -> Picture:
 
 
 def heatmap(results: Results) -> Picture:
-    """The focus's gain over the baseline, by table and metric."""
+    """The focus's gain over the baseline, by table and metric.
+
+    >>> from analysis import compare, example_table, figures
+    >>> districts = example_table().groupby("district")
+    >>> results = {name: compare(own, "rent", inputs="plain") for name, own in districts}
+    >>> figures.heatmap(results).savefig("heatmap.png")
+    """
     results, first = with_pair(results)
     labels = [metric.upper() for metric in STANDARD]
     return gain_grid(_gains(results), list(results), labels, over=first.baseline)
 
 
 def candidate_heatmap(results: Results, metric: str) -> Picture:
-    """The gain over raw of each remedy in its best form, by table."""
+    """The gain over raw of each remedy in its best form, by table.
+
+    >>> from analysis import compare, example_table, figures
+    >>> districts = example_table().groupby("district")
+    >>> results = {name: compare(own, "rent", inputs="plain") for name, own in districts}
+    >>> figures.candidate_heatmap(results, "mae").savefig("candidate_heatmap.png")
+    """
     views = [result.under("mae" if metric in STANDARD else metric) for result in results.values()]
     gains = [view.to_frame()[f"{metric}_gain"] for view in views]
     shaped = any(name.startswith(f"{BASELINE}~") for column in gains for name in column.index)
@@ -78,7 +102,13 @@ def candidate_heatmap(results: Results, metric: str) -> Picture:
 
 @drawing
 def shift(results: Results) -> Picture:
-    """Each target's skewness as the baseline and the focus fit it."""
+    """Each target's skewness as the baseline and the focus fit it.
+
+    >>> from analysis import compare, example_table, figures
+    >>> districts = example_table().groupby("district")
+    >>> results = {name: compare(own, "rent", inputs="plain") for name, own in districts}
+    >>> figures.shift(results).savefig("shift.png")
+    """
     results, first = with_pair(results)
     figure, axes = panels(1, 1, 0.9 + 0.34 * len(results))
     for place, name in enumerate(scales(first, (first.baseline, first.focus))):

@@ -8,9 +8,8 @@ from importlib.metadata import distribution
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import numpy as np
-
 from analysis.book.scaffold.writing import TEMPLATES, Files, create, dataset_files
+from analysis.example import example_table
 from analysis.files import PACKAGE
 from analysis.text import listed
 
@@ -31,7 +30,7 @@ def init_book(folder: Path) -> list[str]:
         "index.qmd": TEMPLATES / "index.qmd",
         "chapters/summary.qmd": TEMPLATES / "summary.qmd",
         "references.qmd": TEMPLATES / "references.qmd",
-        "data/example.csv": _example_table(),
+        "data/example.csv": example_table().to_csv(index=False, lineterminator="\n").encode(),
         **dataset_files("example", example, introduction),
         **{f"_extensions/skewlab/{path.name}": path for path in THEME.glob("*.*")},
         "_environment": TEMPLATES / "_environment",
@@ -51,7 +50,7 @@ def init_book(folder: Path) -> list[str]:
     if ".gitignore" in kept:
         advice += " Your .gitignore should list _site, _freeze, .skewlab and generated."
     return [
-        f"Made a book in {folder}. In that folder, run `quarto render` to build it, and "
+        f"Made a book in {folder.resolve()}. In that folder, run `quarto render` to build it, and "
         "`skewlab add FILE --target COL` to add a table.",
         *([f"Kept your own {listed(kept)}."] if kept else []),
         f"To publish it, push the folder to GitHub and set the source of Pages to GitHub Actions. "
@@ -75,15 +74,3 @@ def _requirement() -> tuple[str, str]:
     )
     how = textwrap.fill(advice, 98, initial_indent="# ", subsequent_indent="# ")
     return f"{opening}{how}\n./wheels/skewlab-{installed.version}-py3-none-any.whl\n", advice
-
-
-def _example_table(rows: int = 600) -> bytes:
-    random = np.random.default_rng(0)
-    area, age = random.uniform(25, 160, rows).round(), random.integers(0, 80, rows)
-    district = random.integers(0, 3, rows)
-    rent = 330 * np.exp(0.011 * area - 0.004 * age + 0.3 * district + random.normal(0, 0.15, rows))
-    places = np.array(["outskirts", "suburb", "centre"])[district]
-    lines = (
-        f"{a:.0f},{b},{c},{d:.0f}\n" for a, b, c, d in zip(area, age, places, rent, strict=True)
-    )
-    return ("area,age,district,rent\n" + "".join(lines)).encode()
