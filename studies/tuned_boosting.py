@@ -1,12 +1,11 @@
 """Gradient boosting whose settings are searched for, as a check on that with fixed ones."""
 
-from scipy.stats import loguniform
 from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.model_selection import RandomizedSearchCV, ShuffleSplit
 
 TRIALS = 6
 SETTINGS = {
-    "learning_rate": loguniform(0.03, 0.2),
+    "learning_rate": [0.03, 0.06, 0.1, 0.2],
     "max_leaf_nodes": [4, 8, 16, 31],
     "min_samples_leaf": [3, 10, 20, 40],
     "max_features": [0.3, 0.6, 1.0],

@@ -8,6 +8,7 @@ from scipy.stats import spearmanr
 from sklearn.model_selection import train_test_split
 
 from analysis import UnavailableError, book, compare
+from analysis.freshness.fingerprint import fingerprint
 from studies import corpus, corpus_study, edition, experiments, log_study, policies
 from studies.corpus_data import fresh_members, further_members, listed_members
 from studies.corpus_names import BOOSTING, CURVES
@@ -20,6 +21,13 @@ LISTING = DATA / "corpus" / "datasets.csv"
 @pytest.fixture(scope="module")
 def members():
     return {member.source: member for member in listed_members()}
+
+
+def test_the_corpus_has_one_key_whatever_the_random_state():
+    """With another key in each process, every chapter would measure it again."""
+    before, _ = fingerprint(corpus_study.measure)
+    np.random.random()
+    assert fingerprint(corpus_study.measure)[0] == before
 
 
 def test_the_corpus_is_read_as_listed(members):

@@ -52,7 +52,8 @@ class Boosting(RegressorMixin, BaseEstimator):
 
     def predict(self, X: Coded | np.ndarray) -> np.ndarray:
         values = _values(X)
-        with _threads_for(values):
+        # Under a log link the trees can run away. Such a prediction is capped like any other.
+        with _threads_for(values), np.errstate(over="ignore"):
             return self.trees_.predict(values)
 
 
