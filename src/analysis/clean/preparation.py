@@ -28,6 +28,7 @@ from analysis.clean.target import cell_findings, check_target, find_target
 from analysis.errors import InputError
 from analysis.findings import Finding, Spelling
 from analysis.options import Options
+from analysis.read.cells import for_each_column
 from analysis.read.header import match_column
 from analysis.read.limits import MIN_ROWS
 from analysis.read.raw_table import RawTable
@@ -171,7 +172,7 @@ class _Preparation:
             self.findings += merged_spellings(name, reading.spellings)
             if name in self.marks:
                 check_lost_values(name, reading.words, frame.index)
-        apart = {name: self._set_apart(name) for name in self.inputs}
+        apart = for_each_column(self._set_apart, self.inputs, len(frame))
         self.findings += mark_findings(frame[self.inputs], self.marks, apart, self.raw)
 
     def dataset(self) -> Dataset:

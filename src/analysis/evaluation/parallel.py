@@ -1,13 +1,15 @@
 """Running independent tasks through joblib, with results that do not depend on the jobs."""
 
+import operator
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
-from functools import cache
+from functools import cache, partial
+from multiprocessing.pool import ThreadPool
 from typing import Any, TypeVar
 
 from joblib import Parallel, cpu_count, delayed
-from joblib.parallel import get_active_backend
+from joblib.parallel import ThreadingBackend, get_active_backend
 from threadpoolctl import ThreadpoolController
 
 from analysis.evaluation.workers import starting_workers, worker_options
@@ -38,12 +40,18 @@ def run_tasks(
     """The results in order. BLAS runs on one thread, which fixes the order of its sums."""
     # Libraries change the warning filters, and in threads may put back each other's.
     with one_thread(), warnings.catch_warnings():
+        calls = [partial(_limited, function, task, jobs == 1) for task in tasks]
+        backend, _ = get_active_backend(prefer=prefer)
+        if isinstance(backend, ThreadingBackend) and jobs not in (None, 1):
+            # joblib would look for results every 10 ms, which is a tenth of a short comparison.
+            with ThreadPool(backend.effective_n_jobs(jobs)) as pool:
+                yield from pool.imap(operator.call, calls)
+            return
         parallel = Parallel(
             jobs, prefer=prefer, return_as="generator", pre_dispatch="all", **worker_options()
         )
-        is_alone = jobs == 1
         with starting_workers() if prefer == "processes" else nullcontext():
-            results = parallel(delayed(_limited)(function, task, is_alone) for task in tasks)
+            results = parallel(delayed(_limited)(*call.args) for call in calls)
         yield from results
 
 

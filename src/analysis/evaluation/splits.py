@@ -65,12 +65,21 @@ class Splits:
     def __getitem__(self, index: int) -> Fold:
         if self.windows:
             return window_rows(self.keys, *self.windows[index])
-        # The draw of scikit-learn's train_test_split and GroupShuffleSplit for this seed.
-        drawn = np.random.RandomState(self.seed + index).permutation(self._units)
+        drawn = _permutation(self._units, self.seed + index)
         tested = np.zeros(len(drawn), bool)
         tested[drawn[: ceil(TEST_SHARE * len(drawn))]] = True
         tested = tested.take(self.keys)
         return np.flatnonzero(~tested), np.flatnonzero(tested)
+
+
+def _permutation(count: int, seed: int) -> np.ndarray:
+    """The draw of scikit-learn's train_test_split and GroupShuffleSplit for this seed.
+
+    Their RandomState would stop other threads while it shuffles. A Generator in its state does not.
+    """
+    bits = np.random.MT19937(0)
+    bits.state = np.random.RandomState(seed).get_state(legacy=False)  # type: ignore[assignment]
+    return np.random.Generator(bits).permutation(count)
 
 
 def plan_splits(dataset: Dataset, options: Options, width: int) -> Splits:
