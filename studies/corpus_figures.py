@@ -64,7 +64,7 @@ def lost_total(corpus: Corpus) -> Any:
         totals = corpus.gains(CURVES, "total", remedy, ZEROS)
         shares = 100 * corpus.datasets["zero_share"][totals.index]
         axes.axhline(100, color=GREY, linewidth=0.8)
-        _dots(axes, corpus, shares, totals, pd.Series(BLUE, totals.index), can_hide=False)
+        _dots(axes, corpus, shares, totals, pd.Series(BLUE, totals.index), with_rings=False)
         axes.set(title=title, xlabel="Targets that are zero (%)", ylim=(0, 120))
     both[0].set_ylabel("Predicted total (% of actual)")
     return figure
@@ -122,10 +122,10 @@ def _dots(
     y: pd.Series,
     inks: pd.Series,
     arrow: str = "o",
-    can_hide: bool = True,
+    with_rings: bool = True,
 ) -> None:
     """A target with zeros is a ring. `arrow` marks one that lies beyond the floor."""
-    has_zeros = corpus.datasets["zero_share"][x.index] > 0
+    has_zeros = (corpus.datasets["zero_share"][x.index] > 0) & with_rings
     is_beyond = (x < FLOOR) | (y < FLOOR)
     for (is_ring, is_arrow), own in inks.groupby([has_zeros, is_beyond]):
         dots = axes.scatter(
@@ -139,7 +139,7 @@ def _dots(
             alpha=0.8,
         )
         dots.set_urls([f"atlas.html#{name}" for name in own.index])
-        if is_ring and can_hide:
+        if is_ring:
             dots.set_gid(f"zeros-{axes.figure.axes.index(axes)}-{len(axes.collections)}")
 
 

@@ -163,6 +163,29 @@ def test_a_dot_names_its_dataset_and_leads_to_its_entry(tab, address):
     assert "python -m studies AER/CPS1988" in tab.inner_text("tr.entry")
 
 
+def test_a_late_answer_for_another_screen_leaves_a_live_figure_alone(tab, address):
+    phone, held = {"width": 390, "height": 800}, []
+    tab.set_viewport_size(phone)
+    tab.goto(f"{address}/index.html", wait_until="networkidle")
+    narrow = tab.get_attribute(".live svg", "viewBox")
+
+    def hold_fetches(route):
+        if route.request.resource_type == "fetch":
+            held.append(route)
+        else:
+            route.continue_()
+
+    tab.route("**/*.svg", hold_fetches)
+    with tab.expect_request(lambda request: request.resource_type == "fetch"):
+        tab.set_viewport_size({"width": 1280, "height": 800})
+    tab.set_viewport_size(phone)
+    tab.wait_for_timeout(500)
+    with tab.expect_request_finished():
+        held[0].continue_()
+    tab.wait_for_timeout(500)
+    assert tab.get_attribute(".live svg", "viewBox") == narrow
+
+
 @pytest.mark.parametrize("name", ["zeros", "misleads"])
 def test_an_explorer_moves_with_its_slider(tab, address, name):
     tab.goto(f"{address}/chapters/{name}.html", wait_until="networkidle")

@@ -49,8 +49,16 @@ function slider(svg, sign, description) {
   return element("label", {}, `${name} `, range);
 }
 
+function sourceForScreen(image) {
+  const phone = image.closest("picture")?.querySelector("source");
+  return phone && matchMedia(phone.media).matches ? phone.srcset : image.src;
+}
+
 async function enliven(image) {
-  const text = await (await fetch(image.currentSrc)).text();
+  const source = image.currentSrc;
+  const text = await (await fetch(source)).text();
+  // Meanwhile the screen may have turned, and the image with it.
+  if (source !== sourceForScreen(image)) return;
   if (!/atlas\.html#|id="slider\|/.test(text)) return;
   const svg = document.adoptNode(new DOMParser().parseFromString(text, "image/svg+xml").documentElement);
   svg.setAttribute("role", "group");

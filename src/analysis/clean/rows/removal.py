@@ -67,8 +67,8 @@ class KeptDuplicates(Finding):
 
     def sentence(self, spell: Spelling) -> str:
         return (
-            f"Kept {counted(len(self.rows), 'duplicate row')}. If they are copies and not separate "
-            f"cases, use {spell(self.option)}."
+            f"Kept {counted(len(self.rows), 'duplicate row')}. If such rows are copies and not "
+            f"separate cases, use {spell(self.option)}."
         )
 
 
