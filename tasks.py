@@ -28,6 +28,7 @@ TESTS = {
     "check-findings": "findings",
     "check-wheel": "wheel",
 }
+ON_ALL_CORES = ["-n", "auto", "--dist", "loadfile"]
 BENCHMARKS = {"bench": "benchmarks", "accuracy": "benchmarks.accuracy"}
 OTHER_TASKS = ["site", "setup", "lint", "check-lowest", "clean", *BENCHMARKS]
 
@@ -53,7 +54,7 @@ def main(task: str = "", *arguments: str) -> None:
     if task == "site":
         run("quarto", "render", *arguments)
     elif task in TESTS:
-        in_parallel = ["-n", "auto", "--dist", "loadfile"] if task.startswith("test") else []
+        in_parallel = ON_ALL_CORES if task.startswith("test") else []
         run("pytest", "-m", TESTS[task], *in_parallel, *arguments)
     elif task == "check-lowest":
         check_lowest(*arguments)
@@ -68,7 +69,7 @@ def check_lowest(*arguments: str) -> None:
     install(lowest, "constraints-lowest.txt")
     chosen = ["-m", "not (render or site or wheel)", "--ignore", "tests/test_studies.py"]
     chosen += ["-k", "not (stored_ones and (forest or tree))"]
-    run("pytest", *chosen, *arguments, environment=lowest)
+    run("pytest", *chosen, *ON_ALL_CORES, *arguments, environment=lowest)
 
 
 def install(environment: Path, constraints: str) -> None:

@@ -50,6 +50,7 @@ def test_an_own_transform_scores_as_in_scikit_learn(transformer):
     assert 0.85 < frame.price.between(low, high).mean() < 0.96
 
 
+@pytest.mark.slow
 def test_an_own_log_smears_like_the_built_in_one(tmp_path):
     frame = sales(2000).assign(price=lambda f: f.price**2)
     own = {"own-log": FunctionTransformer(np.log, np.exp)}
@@ -97,6 +98,7 @@ def test_rerun_is_the_comparison_of_those_rows_and_options():
         again.rerun(drop=["age"])
 
 
+@pytest.mark.slow
 def test_sections_and_figures_follow_the_pair(folder):
     page = book.dataset("example", baseline="log", focus="cube-root", transforms=CUBE_ROOT)
     gain = page.result.gain("cube-root", over="log")
@@ -122,6 +124,7 @@ def test_the_pair_comes_from_the_call_then_the_spec_then_the_book(folder):
     assert book.dataset("example", baseline="raw").pair == "Raw against poisson"
 
 
+@pytest.mark.slow
 def test_the_pair_is_scored_but_not_picked_where_the_candidates_leave_it_out(folder):
     counts = sales().assign(price=lambda f: f.price // 1500)
     pages = [
@@ -147,6 +150,7 @@ def test_two_pages_of_one_spec_do_not_share_a_file(folder):
     assert len({(folder / name).read_bytes() for name in files}) == 2
 
 
+@pytest.mark.slow
 def test_the_summary_follows_the_listed_chapters(folder, skewlab, sales_file):
     skewlab("add", sales_file, "--target", "price")
     assert list(book.summary().results) == ["Example: simulated rents", "sales"]

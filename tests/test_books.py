@@ -17,6 +17,7 @@ def contents(folder):
     return {path: path.read_bytes() for path in files}
 
 
+@pytest.mark.slow
 def test_nothing_is_overwritten(folder, skewlab, sales_file):
     assert skewlab("add", sales_file, "--target", "price")[0] == 0
     (folder / "data/other.csv").write_text("mine")
@@ -39,6 +40,7 @@ def test_add_needs_a_book(skewlab, sales_file, monkeypatch):
     assert "skewlab init" in skewlab("add", sales_file, "--target", "price")[2]
 
 
+@pytest.mark.slow
 def test_the_spec_keeps_the_options_and_the_config_gains_one_line(folder, skewlab, sales_file):
     config = folder / "_quarto.yml"
     before = config.read_text() + "# My own remark\n"
@@ -62,11 +64,13 @@ def test_the_spec_keeps_the_options_and_the_config_gains_one_line(folder, skewla
     assert compare(folder / "data/sales.yml").to_dict() == direct
 
 
+@pytest.mark.slow
 def test_add_takes_a_spec(folder, skewlab):
     assert skewlab("add", DATA / "concrete.yml")[0] == 0
     assert compare("data/concrete.yml").to_dict() == compare(DATA / "concrete.yml").to_dict()
 
 
+@pytest.mark.slow
 def test_add_works_in_this_repository(tmp_path, skewlab, sales_file, monkeypatch):
     copy = tmp_path / "clone"
     for name in ("data", "chapters"):
@@ -80,6 +84,7 @@ def test_add_works_in_this_repository(tmp_path, skewlab, sales_file, monkeypatch
     assert list(book.summary().results) == ["Concrete", "sales"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
 @pytest.mark.parametrize("more", [[], ["--drop-duplicates"], ["--group", "name"]], ids=str)
 def test_what_was_dropped_is_not_copied(folder, skewlab, tmp_path, suffix, more):
@@ -121,6 +126,7 @@ def test_init_says_how_to_publish(tmp_path, skewlab):
     assert wheel.startswith("./wheels/skewlab-") and "pip wheel --no-deps -w wheels" in printed
 
 
+@pytest.mark.slow
 def test_update_replaces_the_table_and_keeps_the_chapter_and_the_spec(folder, skewlab, sales_file):
     skewlab("add", sales_file, "--target", "price", "--splits", 3)
     edit(folder / "chapters/sales.qmd", "## The evidence", "## My own words")

@@ -37,6 +37,7 @@ def result():
     return compare(rush(), "y")
 
 
+@pytest.mark.slow
 def test_trees_take_over_where_inputs_act_together(result):
     assert result.recommended.endswith("~boosted")
     assert sum(name.endswith("~boosted") for name in result.candidates) == 2
@@ -56,6 +57,7 @@ def test_gains_pair_the_shared_splits(result):
     assert alone.score("raw~boosted").mean == pytest.approx(result.score("raw~boosted").mean)
 
 
+@pytest.mark.slow
 def test_the_verdict_compares_like_with_like_and_effects_are_linear(result):
     summary = result.to_dict()["summary"]
     assert "curves and trees alone" in summary and "treating the target" in summary
@@ -74,6 +76,7 @@ def test_ranges_hold_in_each_third(result):
     assert all(0.86 <= covered[rows].mean() <= 0.96 for rows in thirds)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [
@@ -109,6 +112,7 @@ def test_the_estimator_takes_it():
         TargetRegressor(Ridge(), method="raw~boosted").fit(train[["hour"]], train.y)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_noise_gets_no_trees(seed):
     random = np.random.default_rng(seed)

@@ -36,6 +36,7 @@ def test_it_finds_the_interaction_that_lines_miss():
     assert trees.score("raw").mean < 0.8 * lines.score("raw").mean
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_the_jobs():
     options = {"model": "boosting", "candidates": ["log+smearing"], "splits": 2}
     one, two = (compare(sales(), "price", jobs=jobs, **options).per_split() for jobs in (1, 2))

@@ -14,6 +14,7 @@ from tests.support import DATA, LINEAR_FORMS, html_text, sales
 CODES = re.compile(r"--[a-z]|~|smearing|\b(raw|log1p|sqrt|box-cox|asinh|tanh|poisson|RMSE|MAE)\b")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("frame", "options"),
     [
@@ -38,6 +39,7 @@ def test_they_hold_the_four_parts_and_no_code(tmp_path, frame, options):
     assert ("Do not rely" in brief) == ("model" in options)
 
 
+@pytest.mark.slow
 def test_title_author_unit_and_date(tmp_path):
     page, file = tmp_path / "r.html", str(DATA / "insurance.csv")
     options = [

@@ -43,6 +43,7 @@ def test_the_table_fits_the_window(skewlab, sales_file, monkeypatch):
     assert max(map(len, out.splitlines())) <= 80 and "Verdict" in out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["cp1252", "cp437"])
 def test_a_console_without_a_minus_sign_gets_a_hyphen(sales_file, encoding):
     script = "import sys, analysis, analysis.cli\n"
@@ -54,6 +55,7 @@ def test_a_console_without_a_minus_sign_gets_a_hyphen(sales_file, encoding):
     assert re.search(rb" -\d", printed) and b"\\u" not in printed and b"\\x" not in printed
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(
     not os.path.exists("/dev/full"), reason="there is no device that is always full"
 )
@@ -73,10 +75,12 @@ def test_a_full_disk_gets_a_message(sales_file):
     assert (done.returncode, done.stderr.count("\n")) == (2, 1) and "No space left" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_spec_names_its_own_target(skewlab):
     assert json.loads(skewlab("compare", DATA / "concrete.yml", "--json")[1])["rows"] == 1005
 
 
+@pytest.mark.slow
 def test_progress_goes_to_a_terminals_stderr(sales_file):
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (24, 80))
@@ -151,6 +155,7 @@ def snippet(path):
     )
 
 
+@pytest.mark.slow
 def test_the_report_is_whole_and_its_python_runs(skewlab, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     frame = sales().assign(id=range(120), day=pd.date_range("2024-01-01", periods=120))
@@ -169,6 +174,7 @@ def test_the_report_is_whole_and_its_python_runs(skewlab, tmp_path, monkeypatch)
     assert scope["model"].predict(frame) == pytest.approx(result.fit().predict(frame))
 
 
+@pytest.mark.slow
 def test_the_python_for_a_frame_and_for_a_spec(tmp_path):
     frame = pd.read_csv(DATA / "insurance.csv")
     for result in (
@@ -180,6 +186,7 @@ def test_the_python_for_a_frame_and_for_a_spec(tmp_path):
         assert scope["model"].predict(frame) == pytest.approx(result.fit().predict(frame))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "change",
     [
@@ -198,6 +205,7 @@ def test_reports_on_awkward_targets(tmp_path, change):
     assert not re.search(r"\b(nan|inf|None)\b", text)
 
 
+@pytest.mark.slow
 def test_users_text_stays_text(skewlab, tmp_path):
     table = tmp_path / "<b>$x$ #y.csv"
     hostile_table().to_csv(table, index=False)
@@ -215,6 +223,7 @@ def test_users_text_stays_text(skewlab, tmp_path):
     assert scope["result"].target == HOSTILE[0]
 
 
+@pytest.mark.slow
 def test_control_characters_do_not_reach_the_terminal_or_a_figure(skewlab, tmp_path):
     sales().rename(columns={"price": "p\x1b[2J\u202e"}).to_csv(tmp_path / "t.csv", index=False)
     _, _, err = skewlab("compare", tmp_path / "t.csv")
@@ -232,6 +241,7 @@ def test_exported_text_cannot_become_a_formula():
     ]  # fmt: skip
 
 
+@pytest.mark.slow
 def test_figures_do_not_grow_with_the_table(tmp_path):
     result = compare(sales(100_000), "price", candidates=["log"], splits=2)
     assert write_report(result, tmp_path / "r.html").stat().st_size < 600_000

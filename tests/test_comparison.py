@@ -65,6 +65,7 @@ def test_a_barred_leader_gives_way_to_the_next():
     assert (changed.ranked[0], changed.recommended) == ("log", "sqrt")
 
 
+@pytest.mark.slow
 def test_another_metric_is_a_view_of_the_same_fits():
     by_rmse, by_mae = (compare(sales(), "price", metric=metric) for metric in ("rmse", "mae"))
     for viewed, direct in ((by_rmse.under("mae"), by_mae), (by_mae.under("rmse"), by_rmse)):
@@ -102,6 +103,7 @@ def test_a_perfect_fit_has_no_gain():
     assert (result.recommended, log["gain"], log["interval"]) == ("raw", None, None)
 
 
+@pytest.mark.slow
 def test_the_sentence_says_how_sure_it_is():
     assert compare(sales(150), "price").to_dict()["summary"].startswith("Use ")
     assert (
@@ -113,6 +115,7 @@ def test_the_sentence_says_how_sure_it_is():
     assert compare(linear, "price").to_dict()["summary"].startswith("No clear gain over raw")
 
 
+@pytest.mark.slow
 def test_noise_rarely_has_a_winner():
     random, texts = np.random.default_rng(1), []
     for _ in range(8):
@@ -177,6 +180,7 @@ def test_trees_keep_identical_rows_on_one_side():
     assert not set(train % 60) & set(test % 60)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("leak", "relation"),
     [

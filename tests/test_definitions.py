@@ -69,6 +69,7 @@ def test_a_metric_refuses_a_target_outside_its_domain(skewlab, tmp_path):
     assert "HALF cannot be used: the target has" in error
 
 
+@pytest.mark.slow
 def test_they_reach_a_book(skewlab, sales_file, tmp_path, monkeypatch):
     skewlab("init", tmp_path / "book")
     monkeypatch.chdir(tmp_path / "book")
@@ -79,6 +80,7 @@ def test_they_reach_a_book(skewlab, sales_file, tmp_path, monkeypatch):
     assert "covers 2 datasets" in book.summary()["finding"].markdown
 
 
+@pytest.mark.slow
 def test_a_warning_reaches_every_output(skewlab, sales_file, tmp_path, monkeypatch):
     @dataclass(frozen=True, kw_only=True)
     class Dear(Finding):

@@ -146,6 +146,7 @@ def test_a_profile_is_the_mean_prediction(fares):
         assert profile.prediction.tolist() == pytest.approx(expected, rel=1e-3)
 
 
+@pytest.mark.slow
 def test_a_profile_by_a_second_input_shows_their_interaction(commutes):
     profile = commutes.profile("hour", by="work")
     assert list(profile) == ["hour", "work", "prediction"] and len(profile) == 48
@@ -231,6 +232,7 @@ def test_the_command(tmp_path, skewlab):
         assert skewlab(*command, *wrong)[0] == 2
 
 
+@pytest.mark.slow
 def test_a_wide_tables_report_has_at_most_five_pages(tmp_path):
     random = np.random.default_rng(0)
     names = [f"a rather long name for the measurement numbered {k}" for k in range(40)]

@@ -84,6 +84,7 @@ def test_effects_agree_with_statsmodels(name, weight, group):
         assert ours == pytest.approx(expected, abs=0.03 * np.ptp(expected))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["log~logged", "poisson~logged", "log+smearing~curved"])
 def test_intervals_cover_the_truth(name):
     hits = []

@@ -24,6 +24,7 @@ pytestmark = pytest.mark.filterwarnings(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "estimator",
     [
@@ -71,6 +72,7 @@ def test_a_regressor_that_takes_text_gets_the_frame():
     assert model.predict_interval(x).shape == (len(x), 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("model", "scaler", "candidates"),
     [
@@ -94,6 +96,7 @@ def test_the_pipeline_gives_the_predictions_that_were_scored(model, scaler, cand
         assert error == pytest.approx(result.errors(name)[1], rel=1e-6), name
 
 
+@pytest.mark.slow
 def test_the_pipeline_reads_new_rows_as_the_table_was_read():
     frame = sales()
     messy = frame.assign(area=frame.area.map("{} m²".format), town=" " + frame.town.str.upper())
@@ -178,6 +181,7 @@ def test_intervals_cover_new_rows(candidate, level):
     assert level - 0.03 < new.price.between(low, high).mean() < level + 0.07
 
 
+@pytest.mark.slow
 def test_the_log_gives_narrower_intervals_when_effects_multiply():
     checks = compare(sales(3000), "price").diagnostics.to_frame(["raw", "log"])
     thirds = checks[["coverage_low", "coverage_middle", "coverage_high"]]

@@ -255,6 +255,7 @@ def test_a_stata_file_may_hold_long_texts(tmp_path):
     assert read_table(tmp_path / "t.dta")["remark"].str.len().tolist() == [3000] * len(CLEAN)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux holds a process to the cap.")
 @pytest.mark.parametrize("suffix", ["xlsx", "parquet", "feather", "dta", "csv.gz"])
 def test_a_small_file_that_expands_hugely_is_refused_under_a_2_gb_cap(tmp_path, suffix):

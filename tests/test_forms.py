@@ -143,6 +143,7 @@ def test_plain_may_be_spelled_out_in_the_pair():
     assert (result.baseline, result.focus, result.obstacle("log~plain")) == ("raw", "log", None)
 
 
+@pytest.mark.slow
 def test_concrete_gains_from_its_inputs_and_not_from_its_target():
     result = compare(DATA / "concrete.yml", splits=5)
     assert result.score("raw~logged").mean < 0.72 * result.score("raw").mean

@@ -88,6 +88,7 @@ def test_the_standard_error_allows_for_overlapping_splits():
     assert (statistic, 2 * t.sf(statistic, 4)) == pytest.approx((2.828, 0.0474), abs=5e-4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("factor", [1000, 0.001])
 def test_only_log1p_depends_on_the_unit(factor):
     frame = sales(400)

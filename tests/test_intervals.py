@@ -12,6 +12,7 @@ from tests.support import sales
 pytestmark = pytest.mark.filterwarnings("ignore::analysis.errors.ClippedPredictionWarning")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", TARGETS)
 def test_the_picks_intervals_hold_in_each_third(kind):
     overall, *thirds = coverage(kind, 2000, 0)

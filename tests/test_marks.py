@@ -56,6 +56,7 @@ def test_predictions_follow_the_truth(tmp_path, factors):
     assert found == pytest.approx(list(factors.values()), rel=0.04)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("codes", [[-200], [-1], [7777], [999_999], [float(np.float32(-999.9))]])
 def test_a_code_in_an_input_scores_as_a_gap_does(codes):
     frame, gap = sales(300), np.arange(300) % 10 == 0
@@ -139,6 +140,7 @@ def test_the_short_cut_for_long_columns_changes_nothing(seed, monkeypatch):
     assert found == apart_values(values)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("placeholder", ["1900-01-01", "2200-12-31"])
 def test_a_placeholder_date_is_a_mark_or_a_named_gap(placeholder):
     frame, gap = sales(300), np.arange(300) % 10 == 0

@@ -32,6 +32,7 @@ def test_scores_are_those_of_scikit_learn(metric, weight):
         assert result.errors(name)[0] == pytest.approx(expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("metric", "rival"), [("rmsle", "log1p"), ("mape", "relative"), ("deviance", "poisson")]
 )
@@ -59,6 +60,7 @@ def test_a_target_outside_the_domain_is_refused(metric, value, message):
         compare(frame, "price", metric=metric, missing="none")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", ["mape", "deviance"])
 def test_gains_do_not_depend_on_the_unit(metric):
     gains = [
@@ -70,6 +72,7 @@ def test_gains_do_not_depend_on_the_unit(metric):
     assert gains[0].percent == pytest.approx(gains[1].percent)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", PEERS)
 def test_a_report_and_a_view_by_each(metric, tmp_path):
     result = compare(sales(160), "price", splits=10).under(metric)

@@ -16,6 +16,7 @@ from analysis.evaluation.parallel import run_tasks
 from tests.support import posix_only, sales
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", ["linear", "tree"])
 def test_results_do_not_depend_on_jobs(model):
     frame = sales(30_000 if model == "linear" else 300)
@@ -30,6 +31,7 @@ def test_jobs_that_share_the_cores_get_one_thread_each():
     assert list(run_tasks(most_threads, [(), ()], jobs=2)) == [1, 1]
 
 
+@pytest.mark.slow
 def test_the_same_comparison_on_a_dask_cluster():
     from distributed import Client, LocalCluster, get_task_stream
 

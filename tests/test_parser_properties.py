@@ -41,6 +41,7 @@ def test_a_number_reads_back_as_itself(form):
         assert parsed(list(map(NUMBERS[form], values))) == pytest.approx(values, abs=1e-9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", DAYS + MOMENTS)
 def test_a_date_reads_back_as_itself(form):
     random = np.random.default_rng(list(form.encode()))
@@ -61,6 +62,7 @@ def test_a_duration_reads_back_as_itself(form):
     )
 
 
+@pytest.mark.slow
 def test_no_text_makes_them_crash():
     random = np.random.default_rng(0)
     pieces = [

@@ -81,6 +81,7 @@ def test_a_total_or_a_remark_at_the_foot_gets_no_prediction(predict):
     assert rows[-1][-1].startswith("no prediction")
 
 
+@pytest.mark.slow
 def test_a_file_saved_another_way_gets_the_same_prices(predict):
     [_, plain] = predict("area,age,town\n80.5,5,león\n")
     [_, german] = predict("Export\n\ntown;age;area\nLeón;5;80,5\n", encoding="cp1252")

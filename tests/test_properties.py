@@ -51,6 +51,7 @@ def test_the_targets_unit_does_not_matter_to_penalised_models(model):
     assert second.to_dict() == pytest.approx(first.to_dict(), abs=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("model", "scaler"),
     [
@@ -86,6 +87,7 @@ def test_test_rows_never_change_what_is_learned(model, scaler):
     assert learned(changed) == learned(frame)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rows", [30, 100, 300])
 def test_a_true_raw_model_is_rarely_beaten(rows):
     assert np.mean([false_alarms(rows, seed) for seed in range(40)], axis=0).max() <= 0.05

@@ -6,6 +6,8 @@ import pytest
 from analysis import InputError, compare, read_table
 from tests.support import DATA, REAL_FILES, local_spec
 
+pytestmark = pytest.mark.slow
+
 needs_files = pytest.mark.skipif(not REAL_FILES.is_dir(), reason="the real files are not here")
 
 

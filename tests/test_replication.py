@@ -54,6 +54,7 @@ def test_published_conversion_flatters_even_a_constant(name, rows, published, co
     assert errors.constant > 2 * errors.constant_published
 
 
+@pytest.mark.slow
 def test_honest_tanh_errors_on_leon():
     local_spec("leon")
     base = tanh_study.baseline(tanh_data.leon())

@@ -86,6 +86,7 @@ def mean_of(truth, b, x):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("truth", "name", "groups"),
     [
@@ -131,6 +132,7 @@ def test_intervals_of_large_effects_cover_the_truth(truth, name, groups):
     assert np.mean(hits, axis=0).min() >= LEAST and np.mean(hits) >= 0.92
 
 
+@pytest.mark.slow
 def test_a_large_effect_in_a_small_level_is_covered_though_it_is_shrunk():
     hits = []
     for seed in range(DRAWS):
@@ -154,6 +156,7 @@ def test_trees_get_the_whole_step_and_no_interval(name):
     assert np.isnan([*effect.amounts[1:], *effect.percents[1:]]).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("whole", [False, True])
 def test_the_interval_of_a_step_along_a_curve_covers_the_truth(whole):
     hits = []
@@ -168,6 +171,7 @@ def test_the_interval_of_a_step_along_a_curve_covers_the_truth(whole):
     assert np.mean(hits) >= LEAST
 
 
+@pytest.mark.slow
 def test_intervals_in_time_order_allow_for_residuals_that_linger():
     hits = []
     for seed in range(2 * DRAWS):

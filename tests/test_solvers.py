@@ -38,6 +38,7 @@ def least_squares(x, y, new):
     return linear.predictor([linear.solve(y)]).predict(new)[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LOG_STUDY)
 def test_least_squares_candidates_match_scikit_learn(name):
     x, y = numeric(name)
@@ -128,6 +129,7 @@ def test_gaps_are_filled_as_scikit_learn_fills_them():
     assert result.diagnostics.holdout.predicted["raw"] == pytest.approx(expected, rel=1e-8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("inputs", [["cut", "color", "clarity"], ["carat", "x", "cut", "clarity"]])
 def test_categories_stored_by_combination_give_the_fit_of_their_dummies(inputs):
     frame = pd.read_csv(DATA / "diamonds.csv")[::9][[*inputs, "price"]]

@@ -29,6 +29,7 @@ def is_alive(process):
         return False
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize(
     ("send", "number", "said"),
@@ -71,6 +72,7 @@ def test_add_keeps_an_edit_made_while_it_compares(folder, skewlab, sales_file, m
     assert "# Added meanwhile." in settings and "chapters/sales.qmd" in settings
 
 
+@pytest.mark.slow
 def test_adds_that_run_at_once_all_survive(folder, sales_file):
     def run(name):
         command = [sys.executable, "-m", "analysis", "add", sales_file, "--target", "price"]

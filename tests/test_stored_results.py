@@ -15,6 +15,7 @@ def close_to(value):
     return pytest.approx(value, rel=2e-5, abs=2e-5, nan_ok=True) if number else value
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES)
 def test_results_are_the_stored_ones(case):
     found = {f"{case} | {key}": values for key, values in figures(case).items()}

@@ -50,6 +50,7 @@ def measured(members):
     return members["datasets/attenu"].data, corpus_study.measure(members["datasets/attenu"])
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_regret_is_measured_on_rows_that_the_pick_never_saw(measured):
     frame, options = measured[0], {"metric": "mae", "splits": corpus_study.SPLITS}

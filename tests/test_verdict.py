@@ -18,6 +18,7 @@ def rows_of(printed):
     return [line[2:].split()[0] for line in table.splitlines()[1:]]
 
 
+@pytest.mark.slow
 def test_the_terminal_shows_a_few_rivals_and_all_shows_the_rest(skewlab):
     command = ("compare", DATA / "insurance.csv", "--target", "charges", "--splits", 5)
     found = json.loads(skewlab(*command, "--json")[1])
@@ -32,6 +33,7 @@ def test_the_terminal_shows_a_few_rivals_and_all_shows_the_rest(skewlab):
     assert "--scaler" not in short
 
 
+@pytest.mark.slow
 def test_it_says_what_the_inputs_gained_and_what_the_target_added():
     frame = bent().eval("y = exp(y / 8)")
     assert "curves and trees alone" in compare(frame, "y", metric="mae").to_dict()["summary"]

@@ -67,6 +67,7 @@ def seen(tmp_path_factory):
     return json.loads(run(folder, WATCHING, json.dumps(list(READS))))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", READS)
 def test_what_is_read_is_seen_or_known_to_be_unseen(seen, line):
     assert list(READS[line]) in seen[line]
@@ -143,6 +144,7 @@ print(total(100))
 """
 
 
+@pytest.mark.slow
 def test_a_cached_function_runs_again_only_when_something_that_it_rests_on_changes(tmp_path):
     files = {"_quarto.yml": "", "n.txt": "1", "m.txt": "10", "cell.txt": CHAPTER}
     files["helper.py"] = "BASE = int(open('m.txt').read())\ndef extra():\n    return BASE + 0\n"
@@ -171,6 +173,7 @@ def test_a_cached_function_runs_again_only_when_something_that_it_rests_on_chang
     assert unseen == printed() == "computed 668"
 
 
+@pytest.mark.slow
 def test_a_cached_function_that_draws_from_a_generator_or_names_a_value_in_a_query(tmp_path):
     (tmp_path / "_quarto.yml").touch()
     cell = """
@@ -187,6 +190,7 @@ print(draw(), draw(), count(pd.DataFrame({"x": range(9)})))
         assert run(tmp_path, script, cutoff) == f"{first} {second} {cutoff}\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "cell",
     [

@@ -324,6 +324,7 @@ def test_a_model_of_rare_events_is_set_against_the_mean_and_not_against_zero(tmp
     assert f"the same rate for every row missed by {np.mean(misses):.3f}" in text
 
 
+@pytest.mark.slow
 def test_boosting_does_not_learn_rare_events_by_heart():
     frame = rare_claims(1500).assign(
         **dict(zip("abc", np.random.default_rng(1).normal(size=(3, 1500)), strict=True))
