@@ -4,11 +4,9 @@ import base64
 import html
 import json
 import os
-import pty
 import re
 import subprocess
 import sys
-import termios
 from xml.etree import ElementTree
 
 import numpy as np
@@ -82,7 +80,8 @@ def test_a_spec_names_its_own_target(skewlab):
 
 @pytest.mark.slow
 def test_progress_goes_to_a_terminals_stderr(sales_file):
-    ours, theirs = pty.openpty()
+    termios = pytest.importorskip("termios")
+    ours, theirs = os.openpty()
     termios.tcsetwinsize(theirs, (24, 80))
     command = ["-m", "analysis", "compare", sales_file, "--target", "price", "--json"]
     done = subprocess.run([sys.executable, *command], stdout=subprocess.PIPE, stderr=theirs)
@@ -207,7 +206,7 @@ def test_reports_on_awkward_targets(tmp_path, change):
 
 @pytest.mark.slow
 def test_users_text_stays_text(skewlab, tmp_path):
-    table = tmp_path / "<b>$x$ #y.csv"
+    table = tmp_path / ("&lt;$x$ #y.csv" if os.name == "nt" else "<b>$x$ #y.csv")
     hostile_table().to_csv(table, index=False)
     for output in ("r.html", "r.pdf"):
         assert skewlab("report", table, "--target", HOSTILE[0], "-o", tmp_path / output)[0] == 0

@@ -24,6 +24,7 @@ def test_results_do_not_depend_on_jobs(model):
     assert results[0] == results[1] == results[2]
 
 
+@posix_only
 def test_jobs_that_share_the_cores_get_one_thread_each():
     def most_threads():
         return max(library["num_threads"] for library in threadpool_info())

@@ -39,8 +39,8 @@ def run_tasks(
 ) -> Iterator[Result]:
     """The results in order. BLAS runs on one thread, which fixes the order of its sums."""
     # Libraries change the warning filters, and in threads may put back each other's.
-    with one_thread(), warnings.catch_warnings():
-        calls = [partial(_limited, function, task, jobs == 1) for task in tasks]
+    with one_thread(also_openmp=jobs != 1), warnings.catch_warnings():
+        calls = [partial(_limited, function, task, jobs != 1) for task in tasks]
         backend, _ = get_active_backend(prefer=prefer)
         if isinstance(backend, ThreadingBackend) and jobs not in (None, 1):
             # joblib would look for results every 10 ms, which is a tenth of a short comparison.
@@ -55,15 +55,14 @@ def run_tasks(
         yield from results
 
 
-def _limited(function: Callable[..., Result], task: tuple[Any, ...], is_alone: bool) -> Result:
-    """Jobs that share the cores get one OpenMP thread each, or those would wait for each other."""
-    # BLAS is limited again, for workers in other processes.
-    with _libraries().limit(limits=1, user_api="blas" if is_alone else None):
+def _limited(function: Callable[..., Result], task: tuple[Any, ...], also_openmp: bool) -> Result:
+    with one_thread(also_openmp):  # Again, since a limit may hold for one process or thread only.
         return function(*task)
 
 
-def one_thread() -> Any:
-    return _libraries().limit(limits=1, user_api="blas")
+def one_thread(also_openmp: bool = False) -> Any:
+    """For BLAS. Where jobs share the cores, OpenMP's threads would wait for each other too."""
+    return _libraries().limit(limits=1, user_api=None if also_openmp else "blas")
 
 
 @cache
