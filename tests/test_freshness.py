@@ -12,7 +12,7 @@ import urllib.request
 import pandas as pd
 import pytest
 
-from analysis.book.scaffold.init import init_book
+from analysis.scaffold.init import init_book
 from tests.support import ROOT, edit, html_text, quarto, render, sales
 
 pytestmark = pytest.mark.render

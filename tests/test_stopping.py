@@ -10,8 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from analysis.book.scaffold import add
 from analysis.cli import commands
+from analysis.scaffold import add
 from tests.support import edit, posix_only, sales
 
 

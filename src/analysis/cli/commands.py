@@ -77,13 +77,13 @@ def report(parsed: Namespace) -> str:
 
 
 def init(parsed: Namespace) -> str:
-    from analysis.book.scaffold.init import init_book
+    from analysis.scaffold.init import init_book
 
     return "\n\n".join(map(printable, init_book(parsed.folder)))
 
 
 def add(parsed: Namespace) -> str:
-    from analysis.book.scaffold.add import add_dataset
+    from analysis.scaffold.add import add_dataset
 
     table = Path(parsed.file), parsed.target, parsed.name, parsed.update, _options(parsed)
     with _progress() as show:

@@ -113,7 +113,7 @@ class Sandwich:
         """That of several estimates, and the first one's 95% quantile. NaN if that is unknown."""
         whitened = moves[:, : self.linear.rank + 1] @ self._whiten.T
         solutions = whitened @ self._whiten
-        pulls = np.array([self._roots * self.linear.fitted(own) for own in solutions])
+        pulls = self._roots * self.linear.fitted(solutions)
         totals = np.array([np.bincount(self._units, pull * self._residuals) for pull in pulls])
         totals += moves[:, -1:] * self._smearing
         covariance = totals @ totals.T

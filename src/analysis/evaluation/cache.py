@@ -15,7 +15,7 @@ from analysis.files import OWN_FOLDER, PACKAGE, digest, write_atomically
 
 Value = TypeVar("Value")
 # Changes to these parts cannot move a stored result.
-PRESENTING = {"book", "cli", "figures", "report", "tables.py"}
+PRESENTING = {"book", "cli", "figures", "report", "scaffold", "tables.py"}
 _BOOK: ContextVar[Path | None] = ContextVar("book", default=None)
 LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "pyarrow")
 

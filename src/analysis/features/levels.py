@@ -1,6 +1,7 @@
 """Which levels of a category get a column of their own, and those columns."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -65,9 +66,13 @@ class Dummies:
         places = self.columns_of(codes, levels)
         if not sparse:
             return self.rows.T.take(places, axis=1)
+        return self._sparse_columns[:, places]
+
+    @cached_property
+    def _sparse_columns(self) -> Any:
         from scipy.sparse import csc_array
 
-        return csc_array(self.rows.T)[:, places]
+        return csc_array(self.rows.T)
 
     def names(self) -> list[str]:
         names = ["other"] * self.width

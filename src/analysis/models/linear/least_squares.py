@@ -101,8 +101,8 @@ class LeastSquares:
         return self._design.dot(self.weighted(values)) @ self._whiten
 
     def expand(self, coordinates: np.ndarray) -> np.ndarray:
-        """The centred fitted values on the training rows."""
-        return self._design.combine(self._whiten @ coordinates)
+        """The centred fitted values on the training rows, of a vector or of a matrix's rows."""
+        return self._design.combine((self._whiten @ coordinates.T).T)
 
     def solve(self, target: np.ndarray) -> np.ndarray:
         """The least-squares fit to a target, as (level, coordinates…)."""
@@ -110,7 +110,7 @@ class LeastSquares:
         return np.append(level, self.project(target - level))
 
     def fitted(self, solution: np.ndarray) -> np.ndarray:
-        return solution[0] + self.expand(solution[1:])
+        return solution[..., :1] + self.expand(solution[..., 1:])
 
     def gradient(self, values: np.ndarray) -> np.ndarray:
         """The transpose of `fitted`, applied to one value per row."""

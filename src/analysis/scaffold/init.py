@@ -8,9 +8,9 @@ from importlib.metadata import distribution
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from analysis.book.scaffold.writing import TEMPLATES, Files, create, dataset_files
 from analysis.example import example_table
 from analysis.files import PACKAGE
+from analysis.scaffold.writing import TEMPLATES, Files, create, dataset_files
 from analysis.text import listed
 
 THEME = PACKAGE / "report" / "theme"

@@ -9,13 +9,13 @@ from typing import Any
 import yaml
 
 from analysis.api import compare
-from analysis.book.scaffold.copying import Copy, table_copy
-from analysis.book.scaffold.writing import refuse_existing
 from analysis.clean.loading import SPEC_SUFFIXES
 from analysis.clean.spec import load_spec
 from analysis.comparison import Comparison
 from analysis.errors import InputError
 from analysis.files import write_atomically
+from analysis.scaffold.copying import Copy, table_copy
+from analysis.scaffold.writing import refuse_existing
 from analysis.text import listed
 
 

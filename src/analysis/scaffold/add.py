@@ -10,14 +10,14 @@ from typing import Any
 from filelock import FileLock
 
 from analysis.api import compare
-from analysis.book.scaffold.copying import table_copy
-from analysis.book.scaffold.update import update_dataset
-from analysis.book.scaffold.writing import created, dataset_files, refuse_existing
 from analysis.comparison import Comparison
 from analysis.errors import InputError
 from analysis.files import OWN_FOLDER, write_atomically
 from analysis.quarto import CONFIG, book_root
 from analysis.read.downloads import locate
+from analysis.scaffold.copying import table_copy
+from analysis.scaffold.update import update_dataset
+from analysis.scaffold.writing import created, dataset_files, refuse_existing
 from analysis.text import listed, quoted
 
 MARKER = "# skewlab add lists new chapters above this line."
