@@ -13,7 +13,7 @@ from analysis.models.linear.glm import fit_glm
 from analysis.models.linear.least_squares import LeastSquares
 from analysis.models.linear.median import PENALTY_SHARE, fit_median
 from analysis.models.linear.shrinkage import Shrinkage
-from tests.support import sales
+from tests.support import DATA, sales
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -55,6 +55,16 @@ def test_gains_pair_the_shared_splits(result):
     assert result.gain("raw", over=own) == result.gain("raw", over="raw~boosted")
     alone = compare(rush(), "y", candidates=["raw~boosted"])
     assert alone.score("raw~boosted").mean == pytest.approx(result.score("raw~boosted").mean)
+
+
+@pytest.mark.slow
+def test_a_missed_total_is_not_laid_on_raw():
+    result = compare(DATA / "insurance.csv", "charges", candidates=["log~boosted"])
+    totals = result.to_frame()["total_ratio"]
+    assert totals["log~boosted"] < 0.95 and abs(totals["raw"] - 1) < 0.02
+    assert (
+        "5% short" in result.to_dict()["summary"] and "no closer" not in result.to_dict()["summary"]
+    )
 
 
 @pytest.mark.slow

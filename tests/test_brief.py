@@ -64,9 +64,8 @@ def test_title_author_unit_and_date(tmp_path):
         and f"Pricing team · {date.today().day} {date.today():%B %Y}" in text
     )
     miss = result.score(result.recommended, "mae").mean
-    assert (
-        f"missed by ${round(miss, -1):,.0f}, or {100 * miss / result.dataset.y.mean():.0f}%" in text
-    )
+    part = miss / result.dataset.y.mean()
+    assert f"missed by ${round(miss, -1):,.0f} (the mean miss), or {part:.0%}" in text
     # Smoking and weight act together, which no straight line or curve can follow.
     trees = result.rerun(model="boosting", candidates=[result.boosted.candidate])
     gain = trees.gain(result.boosted.candidate, over=result.errors(result.recommended))

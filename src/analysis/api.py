@@ -48,6 +48,8 @@ def compare(
     >>> result = compare(example_table(), target="rent", candidates=["log", "sqrt"])
     >>> result.recommended, result.gain("log").verdict
     ('log', 'better')
+    >>> result.fit().predict(example_table().head(2)).round()
+    array([ 923., 1179.])
     """
     experiment = replace(
         planned(data, target, spec, jobs, options),

@@ -206,7 +206,7 @@ class Explanation:
             return []
         gain = 100 * (1 - ranking.error(ranking.recommended) / ranking.error(name))
         return [
-            f"They leave out how inputs act together. With that, as in {ranking.recommended}, the "
+            f"They leave out how inputs act together. {ranking.recommended} includes that, and its "
             f"{ranking.metric.label} is {gain:.0f}% lower."
         ]
 

@@ -45,8 +45,9 @@ def table(columns: Iterable[str], rows: Iterable[Iterable[object]]) -> Table:
     """A table of your own. Each cell is shown as its `str`.
 
     >>> from analysis import tables
-    >>> tables.table(["Town", "Flats"], [["Leeds", 12]]).rows
-    [['Leeds', '12']]
+    >>> print(tables.table(["Town", "Flats"], [["Leeds", 12]]))
+      Town   Flats
+      Leeds     12
     """
     return Table([*map(str, columns)], [[*map(str, row)] for row in rows])
 
@@ -71,8 +72,12 @@ def columns(result: Comparison) -> Table:
 
     >>> from analysis import compare, example_table, tables
     >>> result = compare(example_table(), "rent", candidates=["log"])
-    >>> tables.columns(result).rows[0]
-    ['rent', 'Target', '329 to 4,190']
+    >>> print(tables.columns(result))
+      Column    Role    Values
+      rent      Target  329 to 4,190
+      area      Input   25 to 160
+      age       Input   0 to 79
+      district  Input   centre, outskirts and suburb
     """
     dataset = result.dataset
     described = dataset.spec.columns if dataset.spec else {}
@@ -133,8 +138,9 @@ def cleaning(result: Comparison) -> Table:
 
     >>> from analysis import compare, example_table, tables
     >>> result = compare(example_table(), "rent", candidates=["log"])
-    >>> tables.cleaning(result).rows
-    [['As read', '', '600']]
+    >>> print(tables.cleaning(result))
+      Rule     Removed  Left
+      As read            600
     """
     steps, spec = result.dataset.steps, result.dataset.spec
     start = result.dataset.rows + sum(step.removed for step in steps)
@@ -153,8 +159,10 @@ def scores(result: Comparison) -> Table:
 
     >>> from analysis import compare, example_table, tables
     >>> result = compare(example_table(), "rent", candidates=["log"])
-    >>> tables.scores(result).columns
-    ['Model', 'R²', 'RMSE', 'MAE']
+    >>> print(tables.scores(result))
+      Model             R²          RMSE           MAE
+      raw    0.828 ± 0.016  278.5 ± 19.1  214.8 ± 12.6
+      log    0.897 ± 0.017  214.6 ± 16.1  155.8 ± 13.5
     """
     rows = []
     for name in (result.baseline, result.focus):
@@ -171,8 +179,10 @@ def gains(result: Comparison) -> Table:
 
     >>> from analysis import compare, example_table, tables
     >>> result = compare(example_table(), "rent", candidates=["log"])
-    >>> tables.gains(result).columns
-    ['Error', 'Gain %', '95% interval', 'Splits won', 'Verdict']
+    >>> print(tables.gains(result))
+      Error  Gain %    95% interval  Splits won  Verdict
+      RMSE   +22.94  16.34 to 29.54    20 of 20  better
+      MAE    +27.47  23.12 to 31.82    20 of 20  better
     """
     rows = []
     for metric in result.metrics:
@@ -221,8 +231,10 @@ def intervals(result: Comparison) -> Table:
 
     >>> from analysis import compare, example_table, tables
     >>> result = compare(example_table(), "rent", candidates=["log"])
-    >>> tables.intervals(result).columns
-    ['Candidate', 'All rows', 'Lowest third', 'Middle third', 'Highest third']
+    >>> print(tables.intervals(result))
+      Candidate     All rows  Lowest third  Middle third  Highest third
+      raw        91% · 788.7   92% · 538.9   90% · 725.9  90% · 1,101.4
+      log        91% · 655.5   92% · 382.2   92% · 643.4    88% · 940.8
     """
     checks = coverage(result)
     like = checks["width"].max() / 3

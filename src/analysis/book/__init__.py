@@ -1,7 +1,6 @@
 """What a book's chapters call.
 
-page = book.dataset("diamonds")
-page["finding"]
+They need a book: to try the examples, run `skewlab init demo` and start Python in `demo`.
 """
 
 import sys

@@ -80,7 +80,7 @@ def _pairs(typed: Sequence[str], inputs: list[str], usage: str) -> dict[str, Any
     for text in typed:
         cuts = [place for place, character in enumerate(text) if character == "="]
         if not cuts:
-            raise InputError(f"{usage}, unlike {quoted(text)}.")
+            raise InputError(f"{usage}, with = and no spaces. {quoted(text)} has no =.")
         cut = next((cut for cut in cuts if match_column(text[:cut], inputs)), cuts[0])
         pairs[text[:cut]] = text[cut + 1 :]
     return pairs

@@ -76,7 +76,7 @@ def profiles_of(drivers: Drivers) -> Picture:
     first.set_title("What matters most")
     for axes, own in zip(rest, shown, strict=False):
         _trace(axes, own, drivers.dataset)
-        axes.set_title(f"Along {style.label(own.along.title, limit=22)}")
+        axes.set_title(f"By {style.label(own.along.title, limit=22)}")
     for axes in rest[len(shown) :]:
         axes.remove()
     return figure

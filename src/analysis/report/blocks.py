@@ -68,6 +68,11 @@ class Table:
     def captioned(self, label: str, caption: str) -> "Table":
         return replace(self, label=label, caption=caption)
 
+    def __str__(self) -> str:
+        from analysis.report.formats.terminal import to_terminal
+
+        return to_terminal([self])
+
 
 @dataclass(frozen=True)
 class Figure:

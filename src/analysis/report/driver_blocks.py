@@ -98,7 +98,7 @@ def profile_table(profile: Profile, drivers: Drivers) -> Table:
     caption = (
         f"The mean predicted {predicted(drivers.dataset)} under {drivers.candidate.name}, along "
         f"{quoted(along.title)}{f', with a column for each {quoted(by.title)}' if by else ''}. "
-        "Only the inputs that move closely with it follow."
+        "Other inputs stay as they are, unless they are closely tied to it."
     )
     return Table([along.title, *heads], rows, (), "profile", caption)
 

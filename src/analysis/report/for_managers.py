@@ -49,9 +49,9 @@ def miss_sentence(ranking: Ranking, name: str) -> str:
     (amount, part), (flat, flat_part) = miss(ranking, name), miss(ranking, CONSTANT)
     rate = "rate" if "exposure" in ranking.dataset.weighing else "value"
     return (
-        f"On rows that it had not seen, it typically missed by {amount}, or {part} of the average"
-        f" {ranking.dataset.target}. Guessing the same {rate} for every row missed by {flat}"
-        f" ({flat_part})."
+        f"On rows that it had not seen, it typically missed by {amount} (the mean miss), or {part}"
+        f" of the average {ranking.dataset.target}. Guessing the same {rate} for every row missed"
+        f" by {flat} ({flat_part})."
     )
 
 

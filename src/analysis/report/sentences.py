@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from analysis.evaluation import rivals
-from analysis.evaluation.gains import MARGIN, Gain
+from analysis.evaluation.gains import MARGIN, Gain, Interval
 from analysis.evaluation.pick import MAX_TOTAL_BIAS
 from analysis.evaluation.ranking import Ranking
 from analysis.evaluation.scores import CONSTANT
@@ -149,9 +149,17 @@ def _like_for_like(ranking: Ranking) -> str:
     outcome |= {"equivalent": "makes next to no difference", "worse": "does harm"}
     lead = "Like for like" if ranking.candidates[treated].form == form else "With each at its best"
     return (
-        f"{lead}, treating the target {outcome[gain.verdict]}: {treated} gains "
-        f"{signed(gain.percent)}% over {untreated} ({gain.interval})."
+        f"{lead}, treating the target {outcome[gain.verdict]}: {treated} {_over(gain, untreated)}."
     )
+
+
+def _over(gain: Gain, rival: str) -> str:
+    """A loss is said as one, and its interval turns with it."""
+    assert gain.percent is not None and gain.interval is not None
+    if gain.percent >= 0:
+        return f"gains {signed(gain.percent)}% over {rival} ({gain.interval})"
+    low, high = gain.interval
+    return f"is {signed(-gain.percent)}% worse than {rival} ({Interval(-high, -low)})"
 
 
 def _raw_twin(candidate: Candidate) -> str:
@@ -164,9 +172,11 @@ def _missed_total(ranking: Ranking) -> str:
     if abs(bias) <= MAX_TOTAL_BIAS:
         return ""
     off = f"{abs(bias):.0%} {'short of' if bias < 0 else 'above'} the actual total"
-    if ranking.metric.aim == "mean":
+    if ranking.metric.aim != "mean":
+        return f"The predictions of {name} add up to {off}, so do not sum them."
+    if abs(ranking.bias(BASELINE)) >= abs(bias):
         return f"The test predictions of {name} add up to {off}, and raw's are no closer."
-    return f"The predictions of {name} add up to {off}, so do not sum them."
+    return f"On the few splits that {name} met, its predictions add up to {off}."
 
 
 def _passed_over(ranking: Ranking) -> str:

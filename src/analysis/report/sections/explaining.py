@@ -29,14 +29,14 @@ def drivers_figure(explanation: Explanation) -> list[Block]:
         return []
     caption = (
         "Bars: how much the error on held-back rows grows when an input is shuffled. The rest: the "
-        "mean prediction when one input is set. Only those that move closely with it follow."
+        "average prediction as one input changes, with any inputs that are closely tied to it."
     )
     alt = "Bars of each input’s importance, and the prediction along the main inputs."
     return [Figure("drivers", caption, alt, profiles_of(own).image)]
 
 
 def profile(dataset: Dataset, own: Profile) -> Figure:
-    caption = "The mean prediction when this input is set. Only those that move with it follow."
+    caption = "The average prediction as this input changes, with any that are closely tied to it."
     drawn = profile_of(dataset, own)
     return Figure("profile", caption, "The prediction along one input.", drawn.image)
 

@@ -54,7 +54,7 @@ def _misses(result: Comparison) -> Table:
     )
     flat = ranking.error(CONSTANT)
     if ranking.metric != for_managers.MAE and flat:
-        columns.append("Error; a guess has 100")
+        columns.append("Error, % of a guess’s")
         rows = [
             [*row, f"{100 * ranking.error(n) / flat:,.0f}"]
             for row, n in zip(rows, ways, strict=True)
@@ -90,6 +90,8 @@ def _effects(result: Comparison) -> list[Block]:
     lead = "What a change in each main input is worth"
     lead += ", with its likely range:" if explanation.effects.has_intervals else ":"
     caveat = CAVEAT
+    if not result.ranking.pick.is_linear and explanation.candidate.is_linear:
+        caveat += " Each is an average, from a simpler model in which inputs do not act together."
     if any(line.endswith(STAR) for line in lines):
         caveat += " A star marks one that is hard to tell from those of other inputs."
     return [Paragraph(lead), Bullets(lines), Paragraph(caveat)]
