@@ -46,8 +46,8 @@ def table(columns: Iterable[str], rows: Iterable[Iterable[object]]) -> Table:
 
     >>> from analysis import tables
     >>> print(tables.table(["Town", "Flats"], [["Leeds", 12]]))
-      Town   Flats
-      Leeds     12
+     Town Flats
+    Leeds    12
     """
     return Table([*map(str, columns)], [[*map(str, row)] for row in rows])
 
@@ -73,11 +73,11 @@ def columns(result: Comparison) -> Table:
     >>> from analysis import compare, example_table, tables
     >>> result = compare(example_table(), "rent", candidates=["log"])
     >>> print(tables.columns(result))
-      Column    Role    Values
-      rent      Target  329 to 4,190
-      area      Input   25 to 160
-      age       Input   0 to 79
-      district  Input   centre, outskirts and suburb
+      Column   Role                       Values
+        rent Target                 329 to 4,190
+        area  Input                    25 to 160
+         age  Input                      0 to 79
+    district  Input centre, outskirts and suburb
     """
     dataset = result.dataset
     described = dataset.spec.columns if dataset.spec else {}
@@ -139,8 +139,8 @@ def cleaning(result: Comparison) -> Table:
     >>> from analysis import compare, example_table, tables
     >>> result = compare(example_table(), "rent", candidates=["log"])
     >>> print(tables.cleaning(result))
-      Rule     Removed  Left
-      As read            600
+       Rule Removed Left
+    As read          600
     """
     steps, spec = result.dataset.steps, result.dataset.spec
     start = result.dataset.rows + sum(step.removed for step in steps)
@@ -160,9 +160,9 @@ def scores(result: Comparison) -> Table:
     >>> from analysis import compare, example_table, tables
     >>> result = compare(example_table(), "rent", candidates=["log"])
     >>> print(tables.scores(result))
-      Model             R²          RMSE           MAE
-      raw    0.828 ± 0.016  278.5 ± 19.1  214.8 ± 12.6
-      log    0.897 ± 0.017  214.6 ± 16.1  155.8 ± 13.5
+    Model            R²         RMSE          MAE
+      raw 0.828 ± 0.016 278.5 ± 19.1 214.8 ± 12.6
+      log 0.897 ± 0.017 214.6 ± 16.1 155.8 ± 13.5
     """
     rows = []
     for name in (result.baseline, result.focus):
@@ -180,9 +180,9 @@ def gains(result: Comparison) -> Table:
     >>> from analysis import compare, example_table, tables
     >>> result = compare(example_table(), "rent", candidates=["log"])
     >>> print(tables.gains(result))
-      Error  Gain %    95% interval  Splits won  Verdict
-      RMSE   +22.94  16.34 to 29.54    20 of 20  better
-      MAE    +27.47  23.12 to 31.82    20 of 20  better
+    Error Gain %   95% interval Splits won Verdict
+     RMSE +22.94 16.34 to 29.54   20 of 20  better
+      MAE +27.47 23.12 to 31.82   20 of 20  better
     """
     rows = []
     for metric in result.metrics:
@@ -232,9 +232,9 @@ def intervals(result: Comparison) -> Table:
     >>> from analysis import compare, example_table, tables
     >>> result = compare(example_table(), "rent", candidates=["log"])
     >>> print(tables.intervals(result))
-      Candidate     All rows  Lowest third  Middle third  Highest third
-      raw        91% · 788.7   92% · 538.9   90% · 725.9  90% · 1,101.4
-      log        91% · 655.5   92% · 382.2   92% · 643.4    88% · 940.8
+    Candidate    All rows Lowest third Middle third Highest third
+          raw 91% · 788.7  92% · 538.9  90% · 725.9 90% · 1,101.4
+          log 91% · 655.5  92% · 382.2  92% · 643.4   88% · 940.8
     """
     checks = coverage(result)
     like = checks["width"].max() / 3

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+import pandas as pd
+
 _NUMBER = re.compile(r"[▲▼★ ]*[-+−<]?\d[\d.,e+−]*%?([ ·±(].*|)")
 
 
@@ -69,9 +71,7 @@ class Table:
         return replace(self, label=label, caption=caption)
 
     def __str__(self) -> str:
-        from analysis.report.formats.terminal import to_terminal
-
-        return to_terminal([self])
+        return pd.DataFrame(self.rows, columns=self.columns).to_string(index=False)
 
 
 @dataclass(frozen=True)
