@@ -24,6 +24,14 @@ def test_results_do_not_depend_on_jobs(model):
     assert results[0] == results[1] == results[2]
 
 
+def test_the_table_is_an_argument_of_its_own_for_joblib(monkeypatch):
+    """Dask would send one that is inside a tuple again with each task."""
+    table = object()
+    monkeypatch.setattr("analysis.evaluation.parallel.Parallel", lambda *_, **__: list)
+    [(_, arguments, _)] = run_tasks(print, [(table, 0)], jobs=None)
+    assert table in arguments
+
+
 @posix_only
 def test_jobs_that_share_the_cores_get_one_thread_each():
     def most_threads():

@@ -1,10 +1,9 @@
 """Running independent tasks through joblib, with results that do not depend on the jobs."""
 
-import operator
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
-from functools import cache, partial
+from functools import cache
 from multiprocessing.pool import ThreadPool
 from typing import Any, TypeVar
 
@@ -38,26 +37,27 @@ def run_tasks(
     prefer: str = "threads",
 ) -> Iterator[Result]:
     """The results in order. BLAS runs on one thread, which fixes the order of its sums."""
+    shares_cores = jobs != 1
     # Libraries change the warning filters, and in threads may put back each other's.
-    with one_thread(also_openmp=jobs != 1), warnings.catch_warnings():
-        calls = [partial(_limited, function, task, jobs != 1) for task in tasks]
+    with one_thread(shares_cores), warnings.catch_warnings():
         backend, _ = get_active_backend(prefer=prefer)
         if isinstance(backend, ThreadingBackend) and jobs not in (None, 1):
             # joblib would look for results every 10 ms, which is a tenth of a short comparison.
             with ThreadPool(backend.effective_n_jobs(jobs)) as pool:
-                yield from pool.imap(operator.call, calls)
+                yield from pool.imap(lambda task: _limited(function, shares_cores, *task), tasks)
             return
         parallel = Parallel(
             jobs, prefer=prefer, return_as="generator", pre_dispatch="all", **worker_options()
         )
         with starting_workers() if prefer == "processes" else nullcontext():
-            results = parallel(delayed(_limited)(*call.args) for call in calls)
+            # Dask sends a large argument once only if it stands alone, and not in a tuple.
+            results = parallel(delayed(_limited)(function, shares_cores, *task) for task in tasks)
         yield from results
 
 
-def _limited(function: Callable[..., Result], task: tuple[Any, ...], also_openmp: bool) -> Result:
+def _limited(function: Callable[..., Result], also_openmp: bool, *arguments: Any) -> Result:
     with one_thread(also_openmp):  # Again, since a limit may hold for one process or thread only.
-        return function(*task)
+        return function(*arguments)
 
 
 def one_thread(also_openmp: bool = False) -> Any:
